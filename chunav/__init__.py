@@ -1,0 +1,1 @@
+"""Chunav Watch: a streaming monitor of hate speech in Indian election posts."""

@@ -1,0 +1,1 @@
+"""Posts, verdicts and campaigns; text, language and places. No I/O frameworks."""

@@ -1,0 +1,1 @@
+"""Streamlit pages. They hold no SQL and no statistics."""

@@ -1,0 +1,1 @@
+"""The pipeline, its two runners, and topics."""
