@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from functools import lru_cache
+from functools import cache
 from importlib.resources import files
 
 from chunav_core.spelling import fold
@@ -16,6 +16,8 @@ def _index(field: str) -> dict[str, str]:
 
 STATES: dict[str, str] = {code: state["names"][0] for code, state in _TABLE.items()}
 """The English name of each ISO 3166-2 code."""
+
+STATE_NAMES = {name: code for code, state in _TABLE.items() for name in state["names"]}
 
 # Folded spellings and their states, from the surest to the least sure.
 NAMES = _index("names")
@@ -38,10 +40,11 @@ _OTHER = _any_of(
 )
 _FILLER = rf"(?:{_INDIAN}|{_OTHER}|\d)"
 _STATE = "|".join(sorted(NAMES | INITIALS, key=len, reverse=True))
+_VOTE = re.compile(f"{_ELECTION}|poll")
 _LONGEST_TAG = 80
 
 
-@lru_cache(maxsize=1)
+@cache
 def _election_hashtag() -> re.Pattern[str]:
     # Anything may follow "election", as in UPElectionsWithUs, but not "poll": DelhiPollution.
     return re.compile(
@@ -56,11 +59,10 @@ def find_state(name_or_code: str) -> str | None:
     return NAMES.get(key) or CODES.get(fold(name_or_code).removeprefix("in"))
 
 
-@lru_cache(maxsize=8192)
 def state_of_election_hashtag(tag: str) -> str | None:
     """The state of a tag such as "UPElections2022" or "चुनाव_बिहार", given without its "#"."""
     key = fold(tag)
-    match = _election_hashtag().fullmatch(key) if len(key) <= _LONGEST_TAG else None
+    match = len(key) <= _LONGEST_TAG and _VOTE.search(key) and _election_hashtag().fullmatch(key)
     if not match:
         return None
     # UKElection is Britain's, unless an Indian word or a year of Uttarakhand's polls says not.
