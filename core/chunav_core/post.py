@@ -1,0 +1,54 @@
+"""A post, as every source hands it over."""
+
+from datetime import UTC, datetime
+from hashlib import blake2b
+from typing import Annotated
+
+import msgspec
+
+MAX_TEXT = 100_000  # characters; Facebook, the most generous platform, allows 63,206
+MAX_FIELD = 2_000
+EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)
+LATEST = datetime(2100, 1, 1, tzinfo=UTC)
+
+
+def digest(*parts: str | None) -> str:
+    """A short, stable name for a sequence of strings."""
+    return blake2b(msgspec.json.encode(parts), digest_size=16).hexdigest()
+
+
+class Post(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """Raises ValueError, naming the cause, unless the post can be judged and stored.
+
+    `fingerprint` tells posts apart where `id` alone may not, as with a file's row numbers.
+    """
+
+    source: str
+    id: str
+    text: str
+    created_at: Annotated[datetime, msgspec.Meta(tz=True)]
+    author: str | None = None
+    location: str | None = None
+    geotag: str | None = None
+    url: str | None = None
+    fingerprint: str = ""
+
+    def __post_init__(self) -> None:
+        if not self.text.strip():
+            raise ValueError("the text is empty")
+        if len(self.text) > MAX_TEXT:
+            raise ValueError(f"the text is longer than {MAX_TEXT:,} characters")
+        if not self.id:
+            raise ValueError("the id is empty")
+        if not (0 < len(self.source) <= 100 and self.source.isprintable()):
+            raise ValueError("the source must be a name of 1 to 100 characters")
+        for field in ("id", "author", "location", "geotag", "url", "fingerprint"):
+            if len(getattr(self, field) or "") > MAX_FIELD:
+                raise ValueError(f"the {field} is longer than {MAX_FIELD:,} characters")
+        if not EARLIEST <= self.created_at < LATEST:
+            raise ValueError(f"the year {self.created_at.year} is not between 2000 and 2099")
+
+    @property
+    def key(self) -> str:
+        """Equal for two deliveries of one post, and for nothing else."""
+        return digest(self.source, self.id, self.fingerprint)
