@@ -1,0 +1,98 @@
+"""Rows of CSV, with commas, tabs, semicolons or bars."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from chunav_core.errors import ChunavError
+from chunav_ingest.rows import (
+    HEADER_SEARCH,
+    MAX_LINE,
+    BadRow,
+    Header,
+    Line,
+    Names,
+    Row,
+    find_header,
+    unreadable,
+)
+
+_ONE_COLUMN = "\x1f"  # a separator that no post holds, so that its commas stay in it
+_DELIMITERS = ",\t;|"
+_FILLED = re.compile(r'[^\s,;|"]')
+_MAX_LINES_IN_ROW = 2_000
+
+csv.field_size_limit(MAX_LINE)
+
+
+def read_delimited(lines: Iterator[Line], required: Sequence[Names]) -> Iterator[Row | BadRow]:
+    head: list[Line] = []
+    filled: list[int] = []  # positions in `head`
+    for line in lines:
+        if _FILLED.search(line.text):
+            filled.append(len(head))
+        if filled:
+            head.append(line)
+        if len(filled) == HEADER_SEARCH:
+            break
+    delimiter, header = _find_layout([head[i].text for i in filled], required)
+    body = chain(head[filled[header.position] + 1 :], lines)
+    for record in _records(body, delimiter):
+        if row := record if isinstance(record, BadRow) else header.row(*record):
+            yield row
+
+
+def _find_layout(texts: list[str], required: Sequence[Names]) -> tuple[str, Header]:
+    layouts, errors = [], []
+    # The likeliest separator goes first, since its error is the one to show.
+    for delimiter in sorted(_DELIMITERS, key=lambda d: -sum(d in text for text in texts)):
+        cells = [
+            next(csv.reader([text], delimiter=delimiter, skipinitialspace=True)) for text in texts
+        ]
+        try:
+            layouts.append((delimiter, find_header(cells, required)))
+        except ChunavError as error:
+            errors.append(error)
+    if not layouts:
+        raise errors[0]
+    delimiter, header = min(layouts, key=lambda found: (found[1].position, -len(found[1].keys)))
+    return delimiter if len(header.keys) > 1 else _ONE_COLUMN, header
+
+
+def _records(lines: Iterator[Line], delimiter: str) -> Iterator[tuple[int, list[str]] | BadRow]:
+    """A stray quote costs one line: the lines that it swallowed are read again."""
+    again: deque[Line] = deque()
+    taken: list[Line] = []
+
+    def feed() -> Iterator[str]:
+        while len(taken) < _MAX_LINES_IN_ROW:
+            line = again.popleft() if again else next(lines, None)
+            if line is None:
+                return
+            taken.append(line)
+            yield line.text
+
+    while True:
+        try:
+            for cells in csv.reader(
+                feed(), delimiter=delimiter, strict=True, skipinitialspace=True
+            ):
+                reason = next(filter(None, map(unreadable, taken)), None)
+                yield BadRow(taken[0].number, reason) if reason else (taken[0].number, cells)
+                taken.clear()
+            return
+        except csv.Error:
+            first = taken[0]
+            again.extendleft(reversed(taken[1:]))
+            taken.clear()
+            if reason := unreadable(first):
+                yield BadRow(first.number, reason)
+            elif first.text.count('"') % 2:
+                yield BadRow(first.number, "a quote is opened and not closed")
+            else:  # typed without escaping, as in: "Vote," she said
+                yield (
+                    first.number,
+                    next(csv.reader([first.text], delimiter=delimiter, quoting=csv.QUOTE_NONE)),
+                )

@@ -1,0 +1,90 @@
+"""Writing to Kafka, with kafka-python."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from typing import Any
+
+from kafka import KafkaAdminClient, KafkaProducer
+from kafka.errors import KafkaError, TopicAlreadyExistsError
+
+from chunav_core.errors import ChunavError
+from chunav_core.post import Post
+from chunav_ingest.broker_settings import BrokerSettings
+from chunav_ingest.records import MAX_RECORD_BYTES, pack
+
+_CONNECT_MS = 10_000
+_IN_FLIGHT = 32  # records; kafka-python's own buffer has no bound
+_POSTS_KEPT_MS = 30 * 86_400_000
+
+
+class BrokerUnavailable(ChunavError):
+    """Kafka did not answer, or refused. Sending again is safe."""
+
+
+class Producer:
+    """Connects and makes any missing topic. Everything here may raise BrokerUnavailable."""
+
+    def __init__(self, settings: BrokerSettings) -> None:
+        self._settings = settings
+        options = _client_options(settings)
+        with self._explained("connect to"):
+            with closing(KafkaAdminClient(**options)) as admin:
+                self._create_topics(admin)
+            self._producer = KafkaProducer(acks="all", enable_idempotence=True, **options)
+
+    def send_posts(self, posts: Iterable[Post]) -> None:
+        """Returns once the broker has acknowledged every post."""
+        in_flight: deque[Any] = deque()
+        with self._explained("send to"):
+            try:
+                for record in pack(posts):
+                    in_flight.append(self._producer.send(self._settings.topic, record))
+                    if len(in_flight) > _IN_FLIGHT:
+                        in_flight.popleft().get()
+            finally:
+                while in_flight:
+                    in_flight.popleft().get()
+
+    def send_dead_letter(self, record: bytes | None, cause: str, origin: str) -> None:
+        """Returns once the broker holds the record. Cuts one that no broker would take."""
+        headers = [("cause", cause[:2_000].encode()), ("origin", origin.encode())]
+        value = (record or b"")[: MAX_RECORD_BYTES + 100_000]
+        with self._explained("send to"):
+            self._producer.send(self._settings.dead_letter_topic, value, headers=headers).get()
+
+    def close(self) -> None:
+        self._producer.close(timeout=5)
+
+    def _create_topics(self, admin: KafkaAdminClient) -> None:
+        wanted = {
+            self._settings.topic: (self._settings.partitions, _POSTS_KEPT_MS),
+            self._settings.dead_letter_topic: (1, -1),
+        }
+        for topic in wanted.keys() - set(admin.list_topics()):
+            partitions, kept_ms = wanted[topic]
+            layout = {"num_partitions": partitions, "configs": {"retention.ms": str(kept_ms)}}
+            with suppress(TopicAlreadyExistsError):
+                admin.create_topics({topic: layout}, wait_for_metadata=True)
+
+    @contextmanager
+    def _explained(self, action: str) -> Iterator[None]:
+        try:
+            yield
+        except KafkaError as error:
+            where = f"{self._settings.servers} ({self._settings.security_protocol})"
+            raise BrokerUnavailable(
+                f"cannot {action} the Kafka broker at {where}: {error}"
+            ) from None
+
+
+def _client_options(settings: BrokerSettings) -> dict[str, Any]:
+    return {
+        "bootstrap_servers": settings.addresses,
+        "bootstrap_timeout_ms": _CONNECT_MS,
+        "security_protocol": settings.security_protocol,
+        "ssl_context": settings.tls_context(),
+        "sasl_mechanism": settings.sasl_mechanism if settings.uses_sasl else None,
+        "sasl_plain_username": settings.username,
+        "sasl_plain_password": settings.password,
+    }

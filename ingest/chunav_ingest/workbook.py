@@ -1,0 +1,44 @@
+"""Rows of an Excel workbook."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from typing import IO, Any
+from zipfile import BadZipFile, ZipFile
+
+from chunav_core.errors import ChunavError
+from chunav_ingest.rows import HEADER_SEARCH, BadRow, Names, Row, find_header
+
+MAX_UNPACKED = 1_000_000_000  # bytes
+
+
+def read_workbook(stream: IO[bytes], required: Sequence[Names]) -> Iterator[Row | BadRow]:
+    """The rows of every sheet that has the required columns."""
+    from openpyxl import load_workbook
+
+    try:
+        if sum(part.file_size for part in ZipFile(stream).infolist()) > MAX_UNPACKED:
+            raise ChunavError("the workbook unpacks to more than 1 GB; save it as CSV")
+        workbook = load_workbook(stream, read_only=True, data_only=True)
+    except (BadZipFile, KeyError):
+        raise ChunavError("not an xlsx workbook, or a damaged one") from None
+    errors = []
+    for sheet in workbook.worksheets:
+        sheet.reset_dimensions()  # some writers record too small a range
+        numbered = enumerate(sheet.iter_rows(values_only=True), 1)
+        filled = ((n, cells) for n, values in numbered if any(cells := list(map(_text, values))))
+        head = list(islice(filled, HEADER_SEARCH))
+        try:
+            header = find_header([cells for _, cells in head], required)
+        except ChunavError as error:
+            errors.append(error)
+            continue
+        body = chain(head[header.position + 1 :], filled)
+        yield from filter(None, (header.row(number, cells) for number, cells in body))
+    if errors and len(errors) == len(workbook.worksheets):
+        raise errors[0]
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
+        value = int(value)
+    return "" if value is None else str(value)
