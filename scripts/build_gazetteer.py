@@ -27,9 +27,9 @@ STATE_OF_ADMIN_CODE = {
     "39": "UK", "40": "TS", "41": "LA", "52": "DH",
 }  # fmt: skip
 DOMINANCE = 3  # a town this many times larger than its namesakes owns the name
-TOWN = 20_000  # smaller places are villages, which count only beside "India"
+TOWN = 20_000  # smaller places are villages, which count in addresses and never in posts
 SHORTEST_NAME = 4
-SHORTEST_TOWN_NAME = 5
+SHORTEST_SURE_NAME = {"town": 5, "village": 6}
 FOREIGN_CITY = 250_000
 PAKISTANI_CITY = 40_000  # lower, as Punjab and Hyderabad are on both sides of the border
 # Lower-case Latin alternates are machine transliterations, and upper-case ones airport codes.
@@ -73,8 +73,9 @@ def build() -> dict[str, tuple[str, str, str]]:
         if name in entries and abroad[name] > largest * DOMINANCE:
             continue
         best = {state for state, people in by_state.items() if people * DOMINANCE > largest}
-        is_town = largest >= max(TOWN, abroad[name]) and len(name) >= SHORTEST_TOWN_NAME
-        kind = "town" if is_town else "village"
+        kind = "town" if largest >= TOWN else "village"
+        if len(name) < SHORTEST_SURE_NAME[kind] or abroad[name] > largest:
+            kind = "doubtful"
         entries[name] = (kind, " ".join(sorted(best)), " ".join(sorted(by_state.keys() - best)))
     for region in (*geonames.get_countries().values(), *geonames.get_us_states().values()):
         entries[fold(region["name"])] = ("foreign", "", "")

@@ -15,6 +15,7 @@ Kind = Literal[
     "initials",
     "town",  # the rest of GeoNames
     "village",
+    "doubtful",  # a very short name, or one with a larger namesake abroad
     "foreign",
     "nothing",  # a phrase that hides a name, such as "Punjab National Bank"
 ]
@@ -40,6 +41,11 @@ def _keys(names: str) -> frozenset[str]:
     return frozenset(map(fold, _split(names)))
 
 
+def _signs(table: str) -> dict[str, frozenset[str]]:
+    return {name: _keys(row["signs"]) for row in _WORDS[table] for name in _keys(row["names"])}
+
+
+_LONG_NAME = 9  # letters; a town's name this long is seldom a word too
 _WORDS = tomllib.loads(_read("place_words.toml"))
 _CURATED = tomllib.loads(_read("places.toml"))
 _CURATED_KINDS: dict[str, Kind] = {"known": "known", "cased": "cued", "cued": "cued"}
@@ -50,9 +56,10 @@ AFTER_INITIALS = _keys(_WORDS["after_initials"])
 NEVER_INITIALS = _keys(_WORDS["never_initials"])
 INDIA = _keys(_WORDS["india"])
 ADDRESS_WORDS = _keys(_WORDS["address"])
-SIGNS_OF_NAMESAKE = {
-    name: _keys(entry["signs"]) for entry in _WORDS["namesakes"] for name in _keys(entry["names"])
-}
+FOREIGN_CODES = _keys(_WORDS["foreign_codes"])
+STREET_WORDS = _keys(_WORDS["street"])
+NAMESAKES = _signs("namesakes")
+SURROUNDINGS = _signs("surroundings")
 CASED = frozenset(name for lists in _CURATED.values() for name in _split(lists.get("cased", "")))
 
 
@@ -79,7 +86,7 @@ def _load() -> tuple[dict[str, Place], set[str]]:
             places.update(dict.fromkeys(names.split(), place))
     for key in _keys(_WORDS["not_towns"]):
         places.pop(key, None)
-    places.update(dict.fromkeys(_keys(_WORDS["foreign"]), Place("foreign")))
+    places.update(dict.fromkeys(map(key_of, _split(_WORDS["foreign"])), Place("foreign")))
     places.update(dict.fromkeys(map(key_of, _split(_WORDS["not_places"])), Place("nothing")))
     for state, lists in _CURATED.items():
         for field, names in lists.items():
@@ -96,6 +103,12 @@ PLACES, FIRST_WORDS = _load()
 """Places by folded name, and the words that open a name of several words."""
 
 
+def is_unmistakable(key: str) -> bool:
+    """Whether a name means what the gazetteer says, with no cue beside it."""
+    kind = PLACES[key].kind if key in PLACES else None
+    return kind in ("state", "known", "nothing") or (kind == "town" and len(key) >= _LONG_NAME)
+
+
 def states_of(places: Iterable[Place]) -> frozenset[str]:
     """The one state that all the places can lie in, or else every state that they name.
 
@@ -104,3 +117,12 @@ def states_of(places: Iterable[Place]) -> frozenset[str]:
     distinct = set(places)
     named: frozenset[str] = frozenset().union(*(place.states for place in distinct))
     return named.intersection(*(place.states | place.namesakes for place in distinct)) or named
+
+
+def overruled(
+    keys: Iterable[str], signs: dict[str, frozenset[str]], words: Iterable[str]
+) -> set[str]:
+    """Those of the keys that one of their signs among the words gives another meaning."""
+    doubted = signs.keys() & keys
+    present = set(words) if doubted else ()
+    return {key for key in doubted if not signs[key].isdisjoint(present)}

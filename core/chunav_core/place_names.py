@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import regex
 
-from chunav_core.gazetteer import FIRST_WORDS, PLACES, Place
+from chunav_core.gazetteer import FIRST_WORDS, PLACES, Place, is_unmistakable
 from chunav_core.memo import Memo
 from chunav_core.spelling import fold, uninflected
-from chunav_core.text import LINK, normalise
+from chunav_core.text import normalise
 
 
 class Word(NamedTuple):
@@ -31,23 +31,22 @@ class Name(NamedTuple):
 COMMA = Word(",", "")  # a name may run across a comma, but not across a stop
 STOP = Word(".", ".")
 _LONGEST_NAME = 5  # words
+_SHORTEST_JOINED = 6  # letters of a name of several words, so that "go a" is not Goa
 _SHORTEST_GLUED = 5  # letters of a name that is looked for inside a hashtag's word
 
 _TOKEN = regex.compile(
-    r"(?P<stop>@\w+|[^\w\s,#'’&-]+)|#(?P<tag>\w+)|(?P<comma>,)"
+    r"(?P<stop>[^\w\s,#'’&-]+)|#(?P<tag>\w+)|(?P<comma>,)"
     r"|(?P<word>(?:\p{L}\p{M}?[.&०])+(?:\X|प्र)(?:\.?[யவ]\w+)?(?![\p{L}\p{M}])|[\p{L}\p{M}]+|\d+)"
 )
+# Removed first, as each is seen once and would only fill the cache.
+_HANDLE_OR_LINK = re.compile(r"@[A-Za-z0-9_]+|http\S+|www\.\S+")
 _TAG_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^A-Za-z\d_]+")
-
-
-def _is_well_known(key: str) -> bool:
-    return key in PLACES and PLACES[key].kind in ("state", "known", "nothing")
 
 
 def _word(written: str) -> Word:
     key = fold(written)
     if key not in PLACES:
-        key = next(filter(_is_well_known, uninflected(key)), key)
+        key = next(filter(is_unmistakable, uninflected(key)), key)
     return Word(written, key, key in PLACES or key in FIRST_WORDS)
 
 
@@ -57,9 +56,9 @@ def _unglue(word: Word) -> Word:
     if not word.opens_name:
         for length in range(min(len(key) - 3, 24), _SHORTEST_GLUED - 1, -1):
             # A vowel sign or an "i" after the name makes its people or language: "punjabisong".
-            if _is_well_known(key[:length]) and key[length].isalpha() and key[length] != "i":
+            if is_unmistakable(key[:length]) and key[length].isalpha() and key[length] != "i":
                 return _word(key[:length])
-            if _is_well_known(key[-length:]):
+            if is_unmistakable(key[-length:]):
                 return _word(key[-length:])
     return word
 
@@ -68,7 +67,7 @@ def _split(chunk: str) -> tuple[Word, ...]:
     if chunk.isascii() and chunk.isalpha():
         return (_word(chunk),)
     words: list[Word] = []
-    for token in _TOKEN.finditer(LINK.sub(".", normalise(chunk))):
+    for token in _TOKEN.finditer(normalise(chunk)):
         if token.lastgroup == "word":
             words.append(_word(token[0]))
         elif token.lastgroup == "tag":
@@ -83,7 +82,8 @@ _WORDS_OF_CHUNK = Memo(_split, size=100_000)
 
 def words_of(text: str) -> list[Word]:
     """The words of the text and of its hashtags. Links and handles count as stops."""
-    return list(chain.from_iterable(map(_WORDS_OF_CHUNK.__getitem__, text.split())))
+    chunks = _HANDLE_OR_LINK.sub(" . ", text).split()
+    return list(chain.from_iterable(map(_WORDS_OF_CHUNK.__getitem__, chunks)))
 
 
 def _longest_name(words: list[Word], start: int, any_spacing: bool) -> Name | None:
@@ -91,10 +91,12 @@ def _longest_name(words: list[Word], start: int, any_spacing: bool) -> Name | No
     name = Name(start, start + 1, key, PLACES[key]) if key in PLACES else None
     if key in FIRST_WORDS or (any_spacing and len(key) > 2):
         for end, word in enumerate(words[start + 1 : start + _LONGEST_NAME], start + 2):
+            if word is COMMA:
+                continue
+            shortest = max(len(key) + 1, _SHORTEST_JOINED)
             key += word.key
-            forms = [key] if key.isascii() else [key, *uninflected(key)]
-            for form in forms if word.key else ():
-                if form in PLACES:
+            for form in (*uninflected(key), key):
+                if form in PLACES and (len(form) >= shortest or PLACES[form].kind == "nothing"):
                     name = Name(start, end, form, PLACES[form])
     return name
 

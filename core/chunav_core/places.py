@@ -27,7 +27,10 @@ def _evidence(
 ) -> Iterator[tuple[Basis, frozenset[str]]]:
     if "#" in text:
         tags = HASHTAG.findall(text)
-        yield "hashtag", frozenset(filter(None, map(_STATE_OF_HASHTAG.__getitem__, tags)))
+        states = frozenset(filter(None, map(_STATE_OF_HASHTAG.__getitem__, tags)))
+        yield "hashtag", states
+        if states:  # they were split, so the rest of the text has its say without them
+            text = HASHTAG.sub(lambda tag: "." if _STATE_OF_HASHTAG[tag[1]] else tag[0], text)
     yield "text", states_in_text(text)
     if geotag:
         yield "geotag", states_in_address(geotag)

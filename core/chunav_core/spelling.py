@@ -19,47 +19,33 @@ def fold(name: str) -> str:
 
 
 # The ways in which Tamil, Hindi and romanised Tamil say "in", "of", "to" or "people of".
-_ENDING = re.compile(
-    r"(?:(?:ில|ுல)(?:்?|ே|ேயே|ும்|ிருந்து|ுள்ள|்தான்|ான)|ின்|ை|ு?க்கு|ு?க்கே|ிற்கு|ு?க்கான|ிற்கான|ு?க்கும்"
-    r"|ும்|ுடன்|ோடு|ோட|ே|ல)(?:[கசதப]்)?$|[கசதப]்$"
-    r"|(?:वाल[ाेी]|वालों|वासी|वासियों|में)$"
-    r"|(?<=[a-z]{5})(?:la|le|yil|vil|k?ku|wal[ae]|walon?)$"
+_TAMIL_CASE = (
+    "ில்|ில|ுல|ல|ிலிருந்து|லிருந்து|ிலுள்ள|ிலான|ின்|ை|ுடன்|ோட|ோடு|ால்|ாக|"
+    "(?:ுக்க|க்க|ிற்க)(?:ு|ுள்|ான|ாக|(?=[ுே]))|க்கார(?:ன்|ர்|ர்கள்)"
 )
+_ENDING = re.compile(
+    rf"(?:{_TAMIL_CASE})?(?:(?:ேய|ய)?(?:ும்|ே)|தான்)?(?:[கசதப]்)?$"
+    r"|(?:वाल[ाेी]|वालों|वासी|वासियों|में)$"
+)
+_LATIN_ENDINGS = ("la", "le", "yil", "vil", "ku", "kku")
+_SHORTEST_LATIN = 7  # letters, with the ending; "goale" is not Goa
+_LONGEST_ENDING = 14
 # What a Tamil noun's last sound turns into before an ending, and what it was.
 _STEM_CHANGES = (
-    ("", ""),
-    ("", "்"),
-    ("", "ு"),
-    ("ய", ""),
-    ("வ", ""),
-    ("த்த", "ம்"),
-    ("ட்ட", "டு"),
-    ("ல்ல", "ல்"),
+    *(("", ""), ("", "்"), ("", "ு"), ("ய", ""), ("வ", "")),
+    *(("த்த", "ம்"), ("ட்ட", "டு"), ("ட்", "டு")),
+    *((f"{doubled}்{doubled}", f"{doubled}்") for doubled in "கதபமலன"),
 )
 
 
 def uninflected(key: str) -> list[str]:
     """What a folded word may be without its case ending: "சேலத்தில்" gives "சேலம்", among others."""
-    ending = _ENDING.search(key, max(len(key) - 12, 2))
-    if not ending:
+    if key.isascii():
+        if len(key) < _SHORTEST_LATIN or not key.endswith(_LATIN_ENDINGS):
+            return []
+        return [key.removesuffix(ending) for ending in _LATIN_ENDINGS if key.endswith(ending)]
+    ending = _ENDING.search(key, max(len(key) - _LONGEST_ENDING, 2))
+    if not ending or not ending[0]:
         return []
     stem = key[: ending.start()]
     return [stem.removesuffix(new) + old for new, old in _STEM_CHANGES if stem.endswith(new)]
-
-
-_SAME_SOUND = str.maketrans("wbzqyeo", "vvjkiiu", "ah")
-_REPEATS = re.compile(r"(.)\1+")
-
-
-def _romanise(letter: str) -> str:
-    """Unicode's name for an Indic letter ends in its sound: "DEVANAGARI LETTER KA"."""
-    name = unicodedata.name(letter, "")
-    if name.endswith(("ANUSVARA", "BINDI", "TIPPI")):
-        return "n"
-    return name.split()[-1].lower() if "LETTER" in name or "VOWEL" in name else ""
-
-
-def sound(key: str) -> str:
-    """A rough pronunciation, which a name shares with its misspellings and across scripts."""
-    roman = key if key.isascii() else "".join(map(_romanise, key))
-    return _REPEATS.sub(r"\1", roman.translate(_SAME_SOUND))

@@ -49,7 +49,7 @@ def _election_hashtag() -> re.Pattern[str]:
     # Anything may follow "election", as in UPElectionsWithUs, but not "poll": DelhiPollution.
     return re.compile(
         rf"(?P<vote>{_FILLER}*?(?:{_ELECTION}|poll)s?)?{_FILLER}*?(?P<state>{_STATE}){_FILLER}*"
-        rf"(?(vote)|(?:(?:{_ELECTION}).*|poll(?:s.*|ing|{_FILLER}*)))"
+        rf"(?(vote)|(?:(?:{_ELECTION}).*|poll(?:s.*|with.*|ing|{_FILLER}*)))"
     )
 
 
@@ -67,5 +67,8 @@ def state_of_election_hashtag(tag: str) -> str | None:
         return None
     # UKElection is Britain's, unless an Indian word or a year of Uttarakhand's polls says not.
     if match["state"] == "uk" and not re.search(rf"{_INDIAN}|chuna|चुनाव|2[27]", key):
+        return None
+    # In a Lok Sabha year, MPElection is the election of members of parliament.
+    if match["state"] == "mp" and re.search("19|2[49]", key) and not re.search(_INDIAN, key):
         return None
     return NAMES.get(match["state"]) or INITIALS[match["state"]]

@@ -58,6 +58,8 @@ def test_find_state(typed, state):
         ("WBBypolls", "IN-WB"),
         ("UKElections2022", "IN-UK"),
         ("UKElection2024", None),
+        ("MPElection2023", "IN-MP"),
+        ("MPElection2024", None),
         ("GAElection", None),
         ("DelhiPollution", None),
         ("UPPolice", None),
