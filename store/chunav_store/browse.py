@@ -1,0 +1,36 @@
+"""What the database holds, beyond the rates."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from chunav_store.database import Database
+from chunav_store.schema import dropped, posts, rollups
+from chunav_store.selection import Selection
+
+
+def time_span(database: Database) -> tuple[datetime, datetime] | None:
+    """The starts of the first and the last five minutes that have posts."""
+    ends = (
+        sa.select(end(rollups.c.bucket)).scalar_subquery() for end in (sa.func.min, sa.func.max)
+    )
+    first, last = database.rows(sa.select(*ends))[0]
+    if first is None:
+        return None
+    return datetime.fromtimestamp(first, UTC), datetime.fromtimestamp(last, UTC)
+
+
+def dropped_counts(database: Database, selection: Selection) -> dict[str, int]:
+    """Filtered posts by reason. They were never judged, so only the selection's times apply."""
+    query = sa.select(dropped.c.reason, sa.func.count().label("posts"))
+    query = query.where(*selection.on_time(dropped.c.created_at)).group_by(dropped.c.reason)
+    return {row.reason: row.posts for row in database.rows(query.order_by(dropped.c.reason))}
+
+
+def latest_flagged(database: Database, selection: Selection, most: int) -> list[dict[str, Any]]:
+    query = posts.select().where(posts.c.hate, *selection.on_posts())
+    return [
+        row._asdict()
+        for row in database.rows(query.order_by(posts.c.created_at.desc()).limit(most))
+    ]

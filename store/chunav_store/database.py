@@ -1,0 +1,87 @@
+"""Connections and transactions, on Postgres or SQLite."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import sqlalchemy as sa
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError, DBAPIError, InterfaceError, OperationalError
+
+from chunav_core.errors import ChunavError
+from chunav_store.migrations import upgrade
+
+_CONNECT_ARGUMENTS: dict[str, dict[str, Any]] = {
+    "sqlite": {"timeout": 60},
+    "postgresql": {"connect_timeout": 10, "client_encoding": "utf8", "keepalives_idle": 30},
+}
+
+
+class DatabaseUnavailable(ChunavError):
+    """The database is down, busy or full. Every write here is safe to try again."""
+
+
+class Database:
+    """Opens the database and brings its schema up to date. Safe to share between threads."""
+
+    def __init__(self, url: str, *, must_exist: bool = False) -> None:
+        self.url = _parse(url)
+        self.name = self.url.set(query={}).render_as_string(hide_password=True)
+        backend = self.url.get_backend_name()
+        if must_exist and backend == "sqlite" and not Path(self.url.database or "").is_file():
+            raise ChunavError(f"no database at {self.name}; `chunav run FILE` makes one")
+        self._engine = sa.create_engine(
+            self.url,
+            connect_args=_CONNECT_ARGUMENTS[backend],
+            json_serializer=lambda value: msgspec.json.encode(value).decode(),
+            pool_pre_ping=True,
+            hide_parameters=True,  # errors must not carry posts into logs
+        )
+        try:
+            with self.transaction() as connection:
+                upgrade(connection)
+        except DBAPIError as error:
+            raise ChunavError(self._explain(error)) from None
+
+    @contextmanager
+    def transaction(self) -> Iterator[sa.Connection]:
+        """Commits on leaving; rolls back on any error."""
+        try:
+            with self._engine.begin() as connection:
+                yield connection
+        except (OperationalError, InterfaceError) as error:
+            raise DatabaseUnavailable(self._explain(error)) from None
+
+    def rows(self, query: sa.Executable) -> list[sa.Row[*tuple[Any, ...]]]:
+        with self.transaction() as connection:
+            return list(connection.execute(query))
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    def _explain(self, error: DBAPIError) -> str:
+        cause = str(error.orig).partition("\n")[0]
+        return f"cannot use the database at {self.name}: {cause}"
+
+
+def insert(connection: sa.Connection, table: sa.Table) -> postgresql.Insert | sqlite.Insert:
+    """An INSERT that can take ON CONFLICT."""
+    return (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)
+
+
+def _parse(text: str) -> sa.URL:
+    try:
+        url = sa.make_url(text)
+    except (ArgumentError, ValueError):
+        raise ChunavError(
+            "the database must be a URL, such as sqlite:///chunav.db or postgresql://user@host/name"
+        ) from None
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() != "sqlite":
+        raise ChunavError(f"the database must be Postgres or SQLite, not {url.get_backend_name()}")
+    if url.database in (None, "", ":memory:"):
+        raise ChunavError("a SQLite database must be a file, such as sqlite:///chunav.db")
+    return url.set(drivername="sqlite")

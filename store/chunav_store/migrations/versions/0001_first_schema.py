@@ -1,0 +1,86 @@
+"""The first schema."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "dropped",
+        sa.Column("key", sa.String(length=32), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("key"),
+    )
+    op.create_index(op.f("ix_dropped_created_at"), "dropped", ["created_at"], unique=False)
+    op.create_table(
+        "leases",
+        sa.Column("job", sa.Text(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("job"),
+    )
+    op.create_table(
+        "posts",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("key", sa.String(length=32), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("author", sa.Text(), nullable=True),
+        sa.Column("location", sa.Text(), nullable=True),
+        sa.Column("geotag", sa.Text(), nullable=True),
+        sa.Column("url", sa.Text(), nullable=True),
+        sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=True),
+        sa.Column("state_basis", sa.Text(), nullable=True),
+        sa.Column("hate", sa.Boolean(), nullable=True),
+        sa.Column("hate_score", sa.Double(), nullable=False),
+        sa.Column("identity_hate", sa.Boolean(), nullable=True),
+        sa.Column("identity_score", sa.Double(), nullable=False),
+        sa.Column("target", sa.Text(), nullable=True),
+        sa.Column("target_scores", sa.JSON(), nullable=False),
+        sa.Column("severity", sa.Text(), nullable=True),
+        sa.Column("severity_scores", sa.JSON(), nullable=False),
+        sa.Column("fake", sa.Boolean(), nullable=True),
+        sa.Column("fake_score", sa.Double(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("topic", sa.Integer(), nullable=True),
+        sa.Column("awaits_topic", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("seq"),
+        sa.UniqueConstraint("key"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_posts_awaits_topic"), "posts", ["awaits_topic"], unique=False)
+    op.create_index(op.f("ix_posts_created_at"), "posts", ["created_at"], unique=False)
+    op.create_table(
+        "rollups",
+        sa.Column("bucket", sa.BigInteger(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("topic", sa.Integer(), nullable=False),
+        sa.Column("target", sa.Text(), nullable=False),
+        sa.Column("posts", sa.BigInteger(), nullable=False),
+        sa.Column("judged", sa.BigInteger(), nullable=False),
+        sa.Column("flagged", sa.BigInteger(), nullable=False),
+        sa.Column("identity", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("bucket", "source", "state", "language", "topic", "target"),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "topic_models",
+        sa.Column("version", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("learnt_to", sa.BigInteger(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("version"),
+    )
+    op.create_table(
+        "topics",
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("words", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
