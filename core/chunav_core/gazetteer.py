@@ -1,5 +1,6 @@
 """Every name that may be a place, and how far it can be trusted."""
 
+import re
 import tomllib
 from collections.abc import Iterable
 from importlib.resources import files
@@ -46,6 +47,7 @@ def _signs(table: str) -> dict[str, frozenset[str]]:
 
 
 _LONG_NAME = 9  # letters; a town's name this long is seldom a word too
+_FIRST_OF_SEVERAL_WORDS = re.compile(r"[^ '\d]+(?=[ '\d])")
 _WORDS = tomllib.loads(_read("place_words.toml"))
 _CURATED = tomllib.loads(_read("places.toml"))
 _CURATED_KINDS: dict[str, Kind] = {"known": "known", "cased": "cued", "cued": "cued"}
@@ -68,8 +70,8 @@ def _load() -> tuple[dict[str, Place], set[str]]:
     first_words: set[str] = set()
 
     def key_of(name: str) -> str:
-        if " " in name:
-            first_words.add(fold(name.partition(" ")[0].removesuffix("'s")))
+        if first_word := _FIRST_OF_SEVERAL_WORDS.match(name):
+            first_words.add(fold(first_word[0]))
         return fold(name)
 
     def add(name: str, kind: Kind, state: str) -> None:

@@ -57,15 +57,11 @@ def _named_places(names: list[Name], words: list[Word], in_india: bool) -> dict[
 
 
 def _misspelt_places(words: list[Word], in_india: bool) -> dict[str, Place]:
-    """What the parts of the address sound like. A mere town must be all of it, and in India."""
+    """What the parts of the address sound like. In "X, India", X is expected to be a place."""
     runs = (run for is_filler, run in groupby(words, _is_filler) if not is_filler)
     parts = ["".join(word.key for word in run) for run in runs]
-    may_be_town = len(parts) == 1 and (in_india or not parts[0].isascii())
-    return {
-        part: place
-        for part in parts
-        if (place := sounds_like(part)) and (place.kind != "town" or may_be_town)
-    }
+    expected = in_india and len(parts) == 1
+    return {part: place for part in parts if (place := sounds_like(part, expected))}
 
 
 def _codes(words: list[Word]) -> set[str]:

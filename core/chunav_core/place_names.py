@@ -58,8 +58,10 @@ def _unglue(word: Word) -> Word:
             # A vowel sign or an "i" after the name makes its people or language: "punjabisong".
             if is_unmistakable(key[:length]) and key[length].isalpha() and key[length] != "i":
                 return _word(key[:length])
-            if is_unmistakable(key[-length:]):
-                return _word(key[-length:])
+            # Surnames end in short names, as Aggarwal does in Arwal.
+            end = key[-length:]
+            if is_unmistakable(end) and (length > _SHORTEST_GLUED or PLACES[end].kind == "state"):
+                return _word(end)
     return word
 
 

@@ -9,7 +9,8 @@ from functools import cache
 from chunav_core.gazetteer import PLACES, Place
 
 _SIMILARITY = 0.85
-_SHORTEST = 5  # letters of a sound; shorter ones resemble too much
+_SHORTEST = 7  # letters; shorter names resemble too many words
+_SHORTEST_EXPECTED = 5
 _SAME_SOUND = str.maketrans("wbzqyeo", "vvjkiiu", "h")
 _VOWELS = str.maketrans("", "", "aiu")
 _REPEAT = re.compile(r"(.)(?=\1)")
@@ -42,22 +43,31 @@ def _consonants(sound: str) -> str:
 
 
 @cache
-def _index() -> dict[str, dict[str, Place]]:
-    """Places by consonants, then by sound. The better known of two that sound alike wins."""
-    index: dict[str, dict[str, Place]] = defaultdict(dict)
+def _keys_by_consonants() -> dict[str, list[str]]:
+    """The best-known places come last in each list."""
+    index = defaultdict(list)
     for kind in ("town", "known", "state"):
         for key, place in PLACES.items():
             if place.kind == kind and key.isascii():
-                sound = _sound(key)
-                index[_consonants(sound)][sound] = place
+                index[_consonants(_sound(key))].append(key)
     return dict(index)
 
 
-def sounds_like(key: str) -> Place | None:
-    """The state, city or town that a folded name is a misspelling or a transliteration of."""
-    sound = _sound(key)
-    alike = _index().get(_consonants(sound))
-    if not alike or len(sound) < _SHORTEST:
+def sounds_like(key: str, expected: bool) -> Place | None:
+    """The place that a folded name is a misspelling or a transliteration of.
+
+    Short names and mere towns are considered only where a place is `expected`.
+    """
+    if key.endswith(("i", "ी")) and key[:-1] in PLACES:  # a people or a language: "Punjabi"
         return None
-    closest = get_close_matches(sound, alike, n=1, cutoff=_SIMILARITY)
+    sound = _sound(key)
+    spelling = key if key.isascii() else sound
+    if len(spelling) < (_SHORTEST_EXPECTED if expected else _SHORTEST):
+        return None
+    alike = {
+        other if key.isascii() else _sound(other): PLACES[other]
+        for other in _keys_by_consonants().get(_consonants(sound), ())
+        if expected or PLACES[other].kind != "town"
+    }
+    closest = alike and get_close_matches(spelling, alike, n=1, cutoff=_SIMILARITY)
     return alike[closest[0]] if closest else None

@@ -44,7 +44,8 @@ TEXTS = {
         | they erode trust | let it go a while | India votes | Lahore, Punjab | Hyderabad, Sindh
         | Floods in Pakistan's Punjab | Punjab and Goa vote | Delhi Capitals won
         | as Punjab Kesari reports | ask @PunjabPolice | see https://example.org/goa
-        | Punjabi songs | #punjabisongs | கோவில் திருவிழா | சிதம்பரம் பேசினார் | #MPElection2024""",
+        | Punjabi songs | #punjabisongs | கோவில் திருவிழா | சிதம்பரம் பேசினார்
+        | #News18TamilNadu | #MPElection2024""",
 }
 
 ADDRESSES = {
@@ -64,7 +65,8 @@ ADDRESSES = {
     "": """India | भारत | Earth | Mera Bharat | जय हिन्द | Lahore, Punjab | Punjab, Pakistan
         | Hyderabad, Sindh | Salem, OR | Delhi, NY | Bristol, TN | London, UK | UK
         | Mumbai / Dubai | Delhi - Patna | UP/Delhi
-        | Gaya / Mumbai | Hamirpur | NCR | up in the air | Sagar Kumar""",
+        | Gaya / Mumbai | Hamirpur | NCR | diaspora | Punjabi | परिवार
+        | up in the air | Sagar Kumar""",
 }
 
 
