@@ -5,13 +5,14 @@ import json
 import unicodedata
 from collections import Counter
 from collections.abc import Container, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from itertools import chain, repeat
 from pathlib import Path
 from typing import NamedTuple
 
 import regex
 
+from chunav_core.memo import Memo
 from chunav_core.text import HASHTAG, LINK, normalise, prose
 
 COVERED = frozenset({"hi", "hi-Latn", "ta", "ta-Latn", "en"})
@@ -50,7 +51,6 @@ _MARKUP = regex.compile(r"</?[a-z]+(?:\s[^<>]{0,500})?/?>|^RT(?= @)")
 _EMOJI = regex.compile(r"[\p{Extended_Pictographic}\u20e3]")
 _LETTERS = regex.compile(r"[\p{LC}\p{Lo}][\p{LC}\p{Lo}\p{M}]*")
 _CAMEL_HUMP = regex.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
-_LONGEST_CACHED_TOKEN = 64
 
 Word = tuple[str, str]  # its script, and its spelling or feature
 
@@ -67,9 +67,8 @@ def detect_language(text: str) -> str:
 
     Links and mentions never count, and hashtags count only when there is nothing else.
     """
-    tokens = split_tokens(text)
-    read = _cached_read if max(map(len, tokens), default=0) <= _LONGEST_CACHED_TOKEN else _read
-    words = list(chain.from_iterable(map(read, tokens))) or _read(_hashtag_words(text))
+    words = list(chain.from_iterable(map(_WORDS_OF_TOKEN.__getitem__, split_tokens(text))))
+    words = words or _read(_hashtag_words(text))
     if not words:
         return "und"
     scripts, features = zip(*words, strict=True)
@@ -153,7 +152,7 @@ def _read(token: str) -> list[Word]:
     return [(script, feature(word, known)) for script, word in plain_words(token)]
 
 
-_cached_read = lru_cache(maxsize=1 << 17)(_read)
+_WORDS_OF_TOKEN = Memo(_read, size=100_000)
 
 
 @cache
