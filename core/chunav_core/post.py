@@ -7,6 +7,7 @@ from typing import Annotated
 import msgspec
 
 MAX_TEXT = 100_000  # characters; Facebook, the most generous platform, allows 63,206
+TOO_LONG = f"the text is longer than {MAX_TEXT:,} characters"
 MAX_FIELD = 2_000
 EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)
 LATEST = datetime(2100, 1, 1, tzinfo=UTC)
@@ -37,7 +38,7 @@ class Post(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
         if not self.text.strip():
             raise ValueError("the text is empty")
         if len(self.text) > MAX_TEXT:
-            raise ValueError(f"the text is longer than {MAX_TEXT:,} characters")
+            raise ValueError(TOO_LONG)
         if not self.id:
             raise ValueError("the id is empty")
         if not (0 < len(self.source) <= 100 and self.source.isprintable()):

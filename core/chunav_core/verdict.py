@@ -11,7 +11,7 @@ SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 
 
 class Judgement(msgspec.Struct, frozen=True, kw_only=True):
-    """What a model says of a text.
+    """What a model says of a text. With its post's id and state, it is a verdict.
 
     In a language that the model does not cover, the scores stand and the three flags are None.
     `identity_hate` implies `hate`; `target` and `severity` are None unless `hate`.
@@ -29,10 +29,3 @@ class Judgement(msgspec.Struct, frozen=True, kw_only=True):
     fake: bool | None
     fake_score: float
     model: str
-
-
-class Verdict(Judgement, frozen=True, kw_only=True):
-    """A judgement tied to its post and to a state (an ISO 3166-2 code)."""
-
-    id: str
-    state: str | None

@@ -1,0 +1,67 @@
+"""The work on one batch. It knows nothing of Kafka or files."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from chunav_classifier import Classifier
+from chunav_core.campaign import Campaign
+from chunav_core.filter import DropReason, PostFilter
+from chunav_core.places import locate
+from chunav_core.post import Post
+from chunav_store.database import Database
+from chunav_store.posts import JudgedPost, stored_keys, write_batch
+from chunav_stream.tally import Tally
+from chunav_stream.topics.keeper import TopicKeeper
+
+
+class Pipeline:
+    def __init__(
+        self,
+        database: Database,
+        campaign: Campaign,
+        classifier: Classifier,
+        *,
+        keep_all: bool = False,
+    ) -> None:
+        self.database = database
+        self.campaign = campaign
+        self.topics = TopicKeeper(database, campaign.topics)
+        self._classifier = classifier
+        self._filter = None if keep_all else PostFilter(campaign.filter)
+
+    def batches(self, posts: Iterable[Post]) -> Iterator[list[Post]]:
+        remaining = iter(posts)
+        while batch := list(islice(remaining, self.campaign.batch.size)):
+            yield batch
+
+    def process(self, batch: Sequence[Post]) -> Tally:
+        """Filter, locate, classify, assign topics and store. Blocks.
+
+        Returning proves that the batch is committed. On DatabaseUnavailable, call it again.
+        """
+        keys = [post.key for post in batch]
+        known = stored_keys(self.database, keys)
+        kept: list[Post] = []
+        drops: list[tuple[Post, DropReason]] = []
+        for key, post in zip(keys, batch, strict=True):
+            if key in known:
+                continue
+            if reason := self._filter and self._filter.reason_to_drop(post.text):
+                drops.append((post, reason))
+            else:
+                kept.append(post)
+        stored = write_batch(self.database, self._judge(kept), dict(drops))
+        return Tally(
+            stored=stored,
+            duplicate=len(batch) - len(drops) - stored,
+            filtered=Counter(reason for _, reason in drops),
+        )
+
+    def _judge(self, posts: list[Post]) -> list[JudgedPost]:
+        texts = [post.text for post in posts]
+        findings = zip(posts, self._classifier.judge(texts), self.topics.assign(texts), strict=True)
+        return [
+            JudgedPost(post, judgement, locate(post.text, post.location, post.geotag), topic)
+            for post, judgement, topic in findings
+        ]

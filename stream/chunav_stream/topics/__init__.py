@@ -1,0 +1,1 @@
+"""Online LDA, learnt by one process at a time and shared through the database."""

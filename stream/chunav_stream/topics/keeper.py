@@ -1,0 +1,50 @@
+"""Keeps one process in step with the topic model that all of them share."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from chunav_core.campaign import TopicSettings
+from chunav_store import topics as store
+from chunav_store.database import Database
+from chunav_stream.topics.learning import learn
+from chunav_stream.topics.model import TopicModel
+
+_SAMPLE = 5_000  # posts that one update learns from, at most
+_BACKFILL = 2_000  # posts to a transaction
+
+
+class _Held(NamedTuple):
+    version: int = 0
+    learnt_to: int = 0
+    model: TopicModel | None = None
+
+
+class TopicKeeper:
+    """`assign` and `update` may run in different threads; neither waits for the other."""
+
+    def __init__(self, database: Database, settings: TopicSettings) -> None:
+        self._database = database
+        self._settings = settings
+        self._held = _Held()
+
+    def assign(self, texts: Sequence[str]) -> list[int | None]:
+        """None before the first model, and for a text of unknown words; `update` tries again."""
+        model = self._newest().model
+        return model.assign(texts) if model else [None] * len(texts)
+
+    def update(self) -> None:
+        """Learn from the posts stored since the last update, and settle those with no topic."""
+        held = self._newest()
+        texts = store.texts_after(self._database, held.learnt_to, _SAMPLE)
+        if texts and (model := learn(held.model, list(texts.values()), self._settings.count)):
+            saved = store.SavedModel(held.version + 1, max(texts), model.to_bytes())
+            store.save_model(self._database, saved, model.top_words())
+        model = self._newest().model
+        while model and (waiting := store.texts_awaiting_topic(self._database, _BACKFILL)):
+            topics = model.assign(list(waiting.values()))
+            store.give_topics(self._database, dict(zip(waiting, topics, strict=True)))
+
+    def _newest(self) -> _Held:
+        if saved := store.model_newer_than(self._database, self._held.version):
+            self._held = _Held(saved.version, saved.learnt_to, TopicModel.from_bytes(saved.data))
+        return self._held
