@@ -1,0 +1,5 @@
+"""`python -m chunav`."""
+
+from chunav.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""An invented election, for trying Chunav Watch without accounts or data."""

@@ -1,0 +1,58 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, Option
+
+from chunav.output import Format
+
+if TYPE_CHECKING:
+    from chunav_core.campaign import Campaign
+
+DEFAULT_DB = "sqlite:///chunav.db"
+CAMPAIGN_FILE = Path("campaign.toml")
+
+Files = Annotated[
+    list[Path],
+    Argument(help="CSV, JSON Lines or xlsx files, or folders of them.", metavar="FILE..."),
+]
+Db = Annotated[str, Option("--db", envvar="CHUNAV_DB", help="A SQLAlchemy URL.")]
+CampaignFile = Annotated[
+    Path | None,
+    Option("--campaign", envvar="CHUNAV_CAMPAIGN", help="Default: campaign.toml, if there is one."),
+]
+Model = Annotated[
+    str | None,
+    Option(
+        "--model",
+        envvar="CHUNAV_MODEL",
+        help="light, ensemble or a folder. Default: the campaign's.",
+    ),
+]
+EveryMember = Annotated[
+    bool, Option("--every-member", help="Send every post to every member of the ensemble.")
+]
+NoFilter = Annotated[bool, Option("--no-filter", help="Keep every post that has text.")]
+Timezone = Annotated[
+    str | None,
+    Option("--timezone", help="The zone of times that name none. Default: the campaign's."),
+]
+DateOrder = Annotated[
+    Literal["dmy", "mdy"] | None,
+    Option("--date-order", help="How to read 01/02/2024, where the file does not show it."),
+]
+Broker = Annotated[
+    str | None,
+    Option("--broker", help="Kafka's host:port. Default: CHUNAV_KAFKA_SERVERS, or 127.0.0.1:9092."),
+]
+Port = Annotated[int, Option("--port", min=1, max=65_535, help="The dashboard's port.")]
+OutputFormat = Annotated[
+    Format, Option("--format", case_sensitive=False, help="How to print results.")
+]
+
+
+def open_campaign(path: Path | None) -> "Campaign":
+    from chunav_core.campaign import load_campaign
+
+    return load_campaign(path or (CAMPAIGN_FILE if CAMPAIGN_FILE.exists() else None))
