@@ -1,0 +1,14 @@
+# Workers on an NVIDIA GPU:
+#   docker compose -f docker-compose.yml -f infra/compose.gpu.yml up --build -d
+services:
+  worker:
+    build:
+      args:
+        TORCH_BACKEND: cu130
+    deploy:
+      resources:
+        reservations:
+          devices:
+            - driver: nvidia
+              count: 1
+              capabilities: [gpu]
