@@ -1,0 +1,69 @@
+"""One spelling of a post for every member, so that disguises do not change a verdict."""
+
+import re
+import unicodedata
+
+import regex
+
+from chunav_core.text import HASHTAG, LINK, normalise
+
+WINDOW_CHARACTERS = 400
+
+_TAG = re.compile(r"</?[a-zA-Z][^<>]{0,200}>")
+_MENTION = re.compile(r"(?<![a-zA-Z])(?:@\w+)+|^RT\b")  # inside a word, @ stands for an a
+_ELECTION_TAG = re.compile(r"election|polls?(\d|$)|chunav|चुनाव|தேர்தல்|^tag$", re.IGNORECASE)
+_WORD_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])|_|\d+$")
+_LEET = re.compile(r"(?<=[a-z])[013457@$]{1,2}(?=[a-z])|(?<![\w$])[0134$](?=[a-z]{3})")
+_LEET_LETTERS = str.maketrans("013457@$", "oieastas")
+_SPELLED_OUT = re.compile(r"(?<![\w'])[a-z]([ .*_-])(?:[a-z]\1){2,}[a-z](?![\w'])")
+_STRETCHED = re.compile(r"(.)\1{2,}")
+_REPEATED_MARK = re.compile(r"([!-/:-?।])(?: ?\1)+")
+_PICTURE = regex.compile(r"[\p{So}\p{Sk}\p{Me}\p{Cc}\p{Co}\p{Cs}\p{Extended_Pictographic}]")
+_LOOK_ALIKES = dict(
+    zip("авеікмнорстухѕјαεικνορτυ‘’“”", "abeikmhopctyxsjaeikvoptu''\"\"", strict=True)
+)
+
+
+class _PlainCharacters(dict[int, str]):
+    """A `str.translate` table, filled on demand: no emoji, Latin accents or look-alikes."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        if _PICTURE.match(character):
+            plain = " "
+        elif code < 0x370 or 0x1E00 <= code < 0x1F00:
+            parts = unicodedata.normalize("NFD", character)
+            plain = "".join(part for part in parts if not unicodedata.combining(part))
+        else:
+            plain = _LOOK_ALIKES.get(character, character)
+        self[code] = plain
+        return plain
+
+
+_PLAIN = _PlainCharacters()
+
+
+def clean(text: str) -> str:
+    """Lower-case words and punctuation, without markup, links, mentions or election hashtags."""
+    text = _MENTION.sub(" ", LINK.sub(" ", _TAG.sub(" ", normalise(text))))
+    text = HASHTAG.sub(_hashtag_words, text).lower().translate(_PLAIN)
+    text = _LEET.sub(lambda match: match[0].translate(_LEET_LETTERS), text)
+    text = _SPELLED_OUT.sub(lambda match: match[0][::2], text)
+    text = " ".join(text.split())
+    return _STRETCHED.sub(r"\1\1", _REPEATED_MARK.sub(r"\1", text)).lstrip(": ")
+
+
+def windows(cleaned: str) -> list[str]:
+    """Pieces of at most WINDOW_CHARACTERS that overlap by about half and cover the text."""
+    pieces, start = [], 0
+    while len(cleaned) - start > WINDOW_CHARACTERS:
+        middle, limit = start + WINDOW_CHARACTERS // 2, start + WINDOW_CHARACTERS
+        end = cleaned.rfind(" ", middle, limit + 1)
+        pieces.append(cleaned[start : end if end > 0 else limit])
+        start = cleaned.rfind(" ", middle - WINDOW_CHARACTERS // 4, middle) + 1 or middle
+    return [*pieces, cleaned[start:]]
+
+
+def _hashtag_words(hashtag: regex.Match[str]) -> str:
+    name = hashtag[1]
+    return " " if _ELECTION_TAG.search(name) else f" {_WORD_BOUNDARY.sub(' ', name)} "

@@ -1,0 +1,58 @@
+"""A Hugging Face encoder, fine-tuned through low-rank adapters."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import torch
+from peft import LoraConfig, get_peft_model
+from torch import Tensor, nn
+from transformers import AutoConfig, AutoModel, AutoTokenizer
+
+from chunav_classifier.heads import WIDTH
+from chunav_classifier.members import Tensors
+from chunav_classifier.members.network import PADDING, Network, best_device, fast_dtype
+from chunav_classifier.members.pretrained import pretrained
+
+
+class Encoder(Network):
+    """The mean of the token vectors of `base`, cut to its first `layers`, under a linear head."""
+
+    kind = "encoder"
+
+    def __init__(self, base: str, rank: int = 16, layers: int | None = None) -> None:
+        super().__init__(base=base, rank=rank, layers=layers)
+        with pretrained(base) as source:
+            config = AutoConfig.from_pretrained(source)
+            config.num_hidden_layers = layers or config.num_hidden_layers
+            self.tokenizer = AutoTokenizer.from_pretrained(source)
+            body = AutoModel.from_pretrained(
+                source, config=config, dtype=fast_dtype(best_device()), attn_implementation="eager"
+            )
+        body.pooler = None
+        adapters = LoraConfig(r=rank, lora_alpha=32, target_modules="all-linear")
+        self.body: Any = get_peft_model(body, adapters)
+        for module in self.body.modules():
+            if isinstance(module, nn.Dropout):
+                module.p = 0  # costly on a CPU, and adapters this small overfit slowly
+            if hasattr(module, "cast_input_dtype_enabled"):
+                module.cast_input_dtype_enabled = False  # autocast does it, with one copy fewer
+        self.head = nn.Linear(config.hidden_size, WIDTH)
+
+    @classmethod
+    def restore(cls, tensors: Tensors, settings: dict[str, Any]) -> Self:
+        encoder = super().restore(tensors, settings)
+        encoder.body = encoder.body.merge_and_unload()
+        return encoder
+
+    def encode(self, texts: Sequence[str]) -> list[Tensor]:
+        limit = min(self.tokenizer.model_max_length, 512)
+        encoded = self.tokenizer(list(texts), truncation=True, max_length=limit)
+        return [torch.tensor(ids) for ids in encoded["input_ids"]]
+
+    def forward(self, ids: Tensor) -> Tensor:
+        present = ids != PADDING
+        ids = ids.masked_fill(~present, self.tokenizer.pad_token_id)
+        tokens = self.body(input_ids=ids, attention_mask=present.long()).last_hidden_state
+        with torch.autocast(ids.device.type, enabled=False):
+            mean = (tokens.float() * present[..., None]).sum(1) / present.sum(1, keepdim=True)
+            return self.head(mean)
