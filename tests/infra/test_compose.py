@@ -1,0 +1,32 @@
+import re
+
+import pytest
+
+from tests.support.compose import compose_config, services
+from tests.support.processes import ROOT
+
+
+@pytest.mark.parametrize("files", [[], ["infra/compose.gpu.yml"]])
+def test_the_deployment_is_valid_and_private(files):
+    found = services(*files)
+    assert set(found) == {"kafka", "postgres", "migrate", "ingestor", "worker", "dashboard"}
+    assert {port["host_ip"] for s in found.values() for port in s.get("ports", [])} == {"127.0.0.1"}
+    for service in found.values():
+        if build := service.get("build"):
+            assert re.search(r"^USER [1-9]", (ROOT / build["dockerfile"]).read_text(), re.M)
+        else:
+            assert service["user"] not in ("root", "0") and service["volumes"]
+    for name in ("kafka", "postgres", "worker", "dashboard"):
+        assert found[name]["healthcheck"]["test"] and found[name]["restart"] == "unless-stopped"
+    assert not {"ports", "container_name"} & set(found["worker"])  # so that it scales
+    assert ("gpu" in str(found["worker"].get("deploy"))) == bool(files)
+
+
+def test_there_is_no_default_password():
+    done = compose_config(password="")
+    assert done.returncode and "POSTGRES_PASSWORD" in done.stderr
+
+
+def test_the_tests_run_the_deployed_kafka():
+    version = services()["kafka"]["image"].removeprefix("apache/kafka:")
+    assert f"<version>{version}</version>" in (ROOT / "tests/support/pom.xml").read_text()

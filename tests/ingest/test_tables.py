@@ -1,0 +1,103 @@
+import csv
+import gzip
+import io
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl import Workbook
+
+from chunav_core.errors import ChunavError
+from chunav_ingest.rows import MAX_LINE
+from chunav_ingest.tables import BadRow, read_rows
+
+TEXTS = st.text(st.sampled_from('ab वोட்,;|\t"\n'), min_size=1).map(lambda text: f"x{text}x")
+
+
+def read(tmp_path, content):
+    """Each row's text, or its line number if it is bad."""
+    path = tmp_path / "posts.dat"
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    rows = read_rows(path, [["text", "tweet"]])
+    return [row.line if isinstance(row, BadRow) else row.get("text", "tweet") for row in rows]
+
+
+@given(st.lists(TEXTS, max_size=8), st.sampled_from(",\t;|"), st.sampled_from(["\n", "\r\n"]))
+def test_what_a_csv_writer_wrote_is_read_back(tmp_path, texts, delimiter, newline):
+    written = io.StringIO()
+    writer = csv.writer(written, delimiter=delimiter, lineterminator=newline)
+    writer.writerows([("id", "text"), *enumerate(texts)])
+    assert read(tmp_path, written.getvalue()) == texts
+
+
+@given(st.lists(TEXTS, min_size=1, max_size=8))
+def test_json_lines_are_read_back(tmp_path, texts):
+    assert read(tmp_path, "\n\n".join(json.dumps({"Text": text}) for text in texts)) == texts
+
+
+@given(st.sampled_from([b"id,text\n", b'{"text": "a"}\n', b"text\n"]), st.binary(max_size=200))
+def test_any_bytes_after_the_first_line_give_rows_and_no_crash(tmp_path, start, rest):
+    assert len(read(tmp_path, start + rest)) <= len((start + rest).splitlines())
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "\ufeffid,TEXT\r\n1,one\r\n2,two",
+        "Booth reports, April\n\n id ; Tweet \n1;one\n;\n\n2;two\n",
+        "sep=;\nid;text\n1;one\n2;two\n",
+        ",id,text,,\n0,1,one,,\n,id,text,,\n1,2,two\n",
+        'id, text\r1, "one"\r2, two\r',
+        gzip.compress(b"id\ttext\n1\tone\n2\ttwo\n", mtime=0),
+    ],
+)
+def test_a_file_as_people_save_it_reads_as_the_clean_one(tmp_path, content):
+    assert read(tmp_path, content) == ["one", "two"]
+
+
+def test_a_single_column_keeps_its_commas_and_quotes(tmp_path):
+    assert read(tmp_path, 'text\none, two\n"Vote," she said\n') == ["one, two", '"Vote," she said']
+
+
+def test_every_sheet_with_a_text_column_is_read(tmp_path):
+    workbook, saved = Workbook(), io.BytesIO()
+    workbook.active.append(["About this file"])
+    for text in ("one", "two"):
+        sheet = workbook.create_sheet()
+        for row in (["Reports"], [], ["ID", "Text"], [1, text]):
+            sheet.append(row)
+    workbook.save(saved)
+    assert read(tmp_path, saved.getvalue()) == ["one", "two"]
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ('id,text\n1,"open\n2,two\n3,"three"\n', [2, "two", "three"]),
+        ('id,text\n1,"a\nb"\n2,too,many\n3,three\n', ["a\nb", 4, "three"]),
+        (b"id,text\n1,caf\xe9\n2,two\n", [2, "two"]),
+        ('{"text": "one"}\n{"text": \n[1]\n{"text": "four"}', ["one", 2, 3, "four"]),
+        pytest.param('{"a":' * 100_000 + '\n{"text": "two"}', [1, "two"], id="nested"),
+        pytest.param(f"id,text\n1,{'x' * MAX_LINE}\n2,two\n", [2, "two"], id="long"),
+    ],
+)
+def test_a_bad_row_has_its_line_number_and_the_rest_are_kept(tmp_path, content, expected):
+    assert read(tmp_path, content) == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("id;kind;words\n1;tweet;hello\n", "no text column .found 'id', 'kind', 'words'"),
+        ('{"words": "hello"}', "no text column"),
+        ("text,Text\na,b\n", "two columns"),
+        ("\n\n", "empty"),
+        ("id,text\n".encode("utf-16"), "not UTF-8"),
+        (b"PK\x03\x04 and no more", "workbook"),
+        (gzip.compress(b"id,text\n1,one\n", mtime=0)[:-9], "ended before"),
+    ],
+)
+def test_a_file_that_cannot_be_read_is_named_with_the_cause(tmp_path, content, cause):
+    with pytest.raises(ChunavError, match=f"posts.dat.*{cause}"):
+        read(tmp_path, content)

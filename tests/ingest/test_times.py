@@ -1,0 +1,60 @@
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from chunav_ingest.times import AmbiguousDate, parse_time
+from tests.support.posts import NOON
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2024-04-19T06:30:00.000Z",
+        "2024-04-19 12:00:00+05:30",
+        "2024-04-19 12:00:00 IST",
+        "2024-04-19 06:30:00 UTC",
+        "Fri Apr 19 06:30:00 +0000 2024",
+        "Fri Apr 19 2024 12:00:00 GMT+0530 (India Standard Time)",
+        "19/04/2024 12:00 pm IST",
+        "1713508200",
+        "1713508200000",
+    ],
+)
+def test_spellings_of_one_moment(text):
+    assert parse_time(text) == NOON
+
+
+@given(
+    st.datetimes(datetime.fromisoformat("2000-01-01"), datetime.fromisoformat("2099-12-31")),
+    st.sampled_from(
+        [
+            ("%d/%m/%Y %H:%M:%S", "dmy"),
+            ("%d.%m.%y %H:%M:%S", "dmy"),
+            ("%m/%d/%Y %I:%M:%S %p", "mdy"),
+            ("%Y/%m/%d %H:%M:%S", "dmy"),
+            ("%d %b %Y, %H:%M:%S", None),
+        ]
+    ),
+)
+def test_a_written_time_is_read_back(time, spelling):
+    pattern, order = spelling
+    assert parse_time(time.strftime(pattern), order) == time.replace(microsecond=0)
+
+
+def test_a_spreadsheets_day_number_is_a_time():
+    assert parse_time("45401.5").replace(tzinfo=UTC) == datetime(2024, 4, 19, 12, tzinfo=UTC)
+
+
+def test_day_and_month_are_not_guessed():
+    with pytest.raises(AmbiguousDate):
+        parse_time("01/02/2024 10:00")
+
+
+@pytest.mark.parametrize(
+    "text", ["soon", "10:30", "April 2024", "7", "31/02/2024", "2024-04-19 10:00 CST"]
+)
+def test_what_is_not_a_whole_time_is_refused(text):
+    with pytest.raises(ValueError, match=text):
+        parse_time(text)

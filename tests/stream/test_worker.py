@@ -1,0 +1,120 @@
+"""Faust workers against real Kafka and Postgres."""
+
+import sys
+from contextlib import closing
+
+import pytest
+from kafka import KafkaProducer
+
+from chunav_core.campaign import find_zone
+from chunav_ingest.records import pack
+from chunav_store.database import Database
+from chunav_store.selection import Selection
+from chunav_store.trends import trends
+from tests.support.kafka import PASSWORD, USER
+from tests.support.posts import post, write_posts
+from tests.support.processes import wait_until
+
+
+@pytest.fixture
+def env(kafka, postgres):
+    return kafka.new_topic() | {
+        "CHUNAV_DB": postgres.new_database(),
+        "CHUNAV_KAFKA_PARTITIONS": "1",
+    }
+
+
+@pytest.fixture
+def ingest(chunav, env, tmp_path):
+    def send(numbers):
+        chunav("ingest", write_posts(tmp_path / "posts.csv", map(post, numbers)), env=env)
+
+    return send
+
+
+def stored(env):
+    with closing(Database(env["CHUNAV_DB"])) as database:
+        return trends(database, [], Selection(), find_zone("UTC"))[0].posts
+
+
+def test_unreadable_records_become_dead_letters_and_stall_nothing(chunav, kafka, env, ingest):
+    topic = env["CHUNAV_KAFKA_TOPIC"]
+    ingest([1])
+    half_bad = next(pack([post(2), post(3)])).replace(b'"id":"3"', b'"id":3')
+    bad = [b"\xff not json", None, b'{"version": 2}', half_bad]
+    with closing(KafkaProducer(bootstrap_servers=kafka.servers)) as producer:
+        for record in bad:
+            producer.send(topic, record, key=b"\xff").get()
+    ingest([4])
+    worker = chunav.start("worker", "--heartbeat", "alive", env=env)
+    wait_until(lambda: kafka.lag(topic) == 0)
+
+    assert stored(env) == 3
+    letters = kafka.records(f"{topic}-dead")
+    assert [letter.value for letter in letters] == [record or b"" for record in bad]
+    assert dict(letters[2].headers)["cause"].startswith(b"record format 2")
+    assert dict(letters[2].headers)["origin"] == f"{topic}:0:3".encode()
+    wait_until((chunav.folder / "alive").exists)
+    worker.terminate()
+    assert worker.wait(30) == 0
+    assert "read 7, stored 3, duplicate 0, filtered 0, rejected 4" in worker.output()
+
+
+def test_no_offset_moves_while_the_database_is_down(chunav, kafka, postgres, env, ingest):
+    topic = env["CHUNAV_KAFKA_TOPIC"]
+    ingest([0])
+    first = chunav.start("worker", env=env)
+    wait_until(lambda: kafka.lag(topic) == 0)
+    postgres.crash()
+    try:
+        ingest(range(1, 301))
+        wait_until(lambda: "trying again" in first.output())
+        first.terminate()
+        assert first.wait(30) == 0
+        assert kafka.lag(topic) == 3
+    finally:
+        postgres.start()
+    chunav.start("worker", env=env)
+    wait_until(lambda: stored(env) == 301)
+
+
+def test_a_worker_outlives_a_broker_crash(chunav, kafka, env, ingest):
+    ingest([0])
+    chunav.start("worker", env=env)
+    wait_until(lambda: stored(env) == 1)
+    kafka.close()
+    kafka.start()
+    ingest([1, 2])
+    wait_until(lambda: stored(env) == 3)
+
+
+def test_a_failing_model_ends_the_worker_and_loses_nothing(chunav, kafka, env, ingest):
+    ingest(range(1500))
+    script = (
+        "from chunav_stream.pipeline import Pipeline; from chunav.cli import main; calls = []\n"
+        "real = Pipeline.process\n"
+        "Pipeline.process = lambda *a: real(*a) if calls else calls.append(1) or 1 / 0\n"
+        "main()"
+    )
+    failing = chunav.start("worker", env=env, command=[sys.executable, "-c", script])
+    assert failing.wait(120) == 1
+    assert kafka.lag(env["CHUNAV_KAFKA_TOPIC"]) == 15
+    chunav.start("worker", env=env)
+    wait_until(lambda: stored(env) == 1500)
+
+
+def test_tls_and_sasl_reach_both_clients(chunav, kafka, env, ingest):
+    env |= {
+        "CHUNAV_KAFKA_SERVERS": f"127.0.0.1:{kafka.secure_port}",
+        "CHUNAV_KAFKA_SECURITY_PROTOCOL": "SASL_SSL",
+        "CHUNAV_KAFKA_CA_FILE": str(kafka.certificate),
+        "CHUNAV_KAFKA_USERNAME": USER,
+        "CHUNAV_KAFKA_PASSWORD": PASSWORD,
+    }
+    ingest(range(5))
+    chunav.start("worker", env=env)
+    wait_until(lambda: stored(env) == 5)
+
+    refusal = chunav.fails("ingest", "posts.csv", env=env | {"CHUNAV_KAFKA_PASSWORD": "not-this"})
+    assert "Authentication" in refusal and "not-this" not in refusal
+    assert "Kafka" in chunav.fails("ingest", "posts.csv", env=env | {"CHUNAV_KAFKA_CA_FILE": ""})

@@ -1,0 +1,48 @@
+"""A real Postgres on loopback."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from itertools import count
+from pathlib import Path
+
+import psycopg
+
+from tests.support.processes import free_port, program
+
+
+class Postgres:
+    def __init__(self):
+        debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+        self._bin = (debian[-1] if debian else Path(program("initdb")).resolve()).parent
+        self._user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
+        self._folder = tempfile.mkdtemp(prefix="chunav-postgres-")
+        self._numbers = count()
+        self.port = free_port()
+        if self._user:
+            shutil.chown(self._folder, self._user)
+        self._run("initdb", "-U", "chunav", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
+        self.start()
+
+    def new_database(self):
+        name = f"test_{next(self._numbers)}"
+        server = f"postgresql://chunav@127.0.0.1:{self.port}"
+        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{server}/{name}"
+
+    def start(self):
+        options = f"-p {self.port} -h 127.0.0.1 -k {self._folder} -c fsync=off"
+        self._run("pg_ctl", "start", "-w", "-l", f"{self._folder}/server.log", "-o", options)
+
+    def crash(self):
+        self._run("pg_ctl", "stop", "-m", "immediate")
+
+    def close(self):
+        self.crash()
+        shutil.rmtree(self._folder)
+
+    def _run(self, name, *arguments):
+        command = [self._bin / name, "-D", self._folder, *arguments]
+        subprocess.run(command, user=self._user, cwd="/", check=True, stdout=subprocess.DEVNULL)

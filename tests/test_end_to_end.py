@@ -1,0 +1,89 @@
+"""The commands of docker-compose.yml, on real Kafka, Postgres and Chromium.
+
+Set END_TO_END_POSTS to a folder of files to run this on your own posts.
+"""
+
+import os
+from contextlib import closing
+from datetime import timedelta
+from pathlib import Path
+
+import sqlalchemy as sa
+from playwright.sync_api import expect
+
+from chunav.demo.election import invent_posts
+from chunav_store.database import Database
+from chunav_store.schema import dropped, posts
+from tests.support.browser import metric, visit
+from tests.support.compose import services
+from tests.support.posts import NOON, write_posts
+from tests.support.processes import free_port, wait_until
+
+
+def contents(url):
+    """All that must not depend on the runner. Topics depend on timing."""
+    columns = [column for column in posts.c if column.name not in ("seq", "topic", "awaits_topic")]
+    with closing(Database(url)) as database:
+        return [
+            database.rows(sa.select(*columns).order_by(posts.c.key)),
+            database.rows(dropped.select().order_by(dropped.c.key)),
+        ]
+
+
+def test_the_deployment_agrees_with_a_laptop_though_a_worker_is_killed(
+    chunav, kafka, postgres, page, tmp_path
+):
+    folder = Path(os.environ.get("END_TO_END_POSTS") or tmp_path / "posts").resolve()
+    if not folder.exists():
+        folder.mkdir()
+        write_posts(folder / "invented.csv", invent_posts(NOON, NOON + timedelta(days=2)))
+    (tmp_path / "campaign.toml").write_text("[batch]\nsize = 200\n[topics]\nupdate_seconds = 5")
+    port, deployed = free_port(), services()
+    env = kafka.new_topic() | {
+        "CHUNAV_DB": postgres.new_database(),
+        "CHUNAV_CAMPAIGN": "campaign.toml",
+        "CHUNAV_MODEL": "light",
+        "CHUNAV_HEARTBEAT": "heartbeat",
+    }
+    topic, database = env["CHUNAV_KAFKA_TOPIC"], Database(env["CHUNAV_DB"])
+    here = {"/posts": folder, "0.0.0.0": "127.0.0.1", "8501": port}
+
+    def start(name):
+        command = [here.get(word, word) for word in deployed[name]["command"]]
+        local = {k: env[k] for k in deployed[name]["environment"] if k != "PGPASSWORD"}
+        return chunav.start(*command, env=local | {"CHUNAV_KAFKA_TOPIC": topic})
+
+    def count(*where):
+        return database.rows(sa.select(sa.func.count()).select_from(posts).where(*where))[0][0]
+
+    assert start("migrate").wait(120) == 0
+    victim, survivor = start("worker"), start("worker")
+    wait_until(lambda: kafka.workers(topic) == 2)
+    ingestor = start("ingestor")
+    wait_until(lambda: count() >= 1000)
+    victim.kill()
+    at_the_kill = count()
+    assert ingestor.wait(300) == 0
+    start("worker")
+    wait_until(lambda: kafka.lag(topic) == 0, 600)
+    assert at_the_kill < count() and survivor.poll() is None
+
+    chunav("run", folder, "--db", "sqlite:///laptop.db")
+    assert contents(env["CHUNAV_DB"]) == contents(f"sqlite:///{tmp_path}/laptop.db")
+    query = ("query", "--by", "hour,state,language,target", "--format", "csv")
+    expected = chunav(*query, "--db", "sqlite:///laptop.db").stdout
+    assert chunav(*query, env=env).stdout == expected
+
+    assert start("ingestor").wait(300) == 0
+    wait_until(lambda: kafka.lag(topic) == 0, 600)
+    wait_until(lambda: count(posts.c.awaits_topic) == 0)
+    assert chunav(*query, env=env).stdout == expected
+    assert count(posts.c.topic.is_not(None)) > 0.8 * count()
+
+    start("dashboard")
+    elsewhere = visit(page, port)
+    expect(metric(page, "Posts")).to_have_text(f"{count():,}")
+    expect(metric(page, "Flagged posts")).to_have_text(f"{count(posts.c.hate):,}")
+    expect(page.get_by_test_id("stPlotlyChart")).to_have_count(4)
+    assert elsewhere == []
+    database.close()
