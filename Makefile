@@ -31,5 +31,5 @@ $(BIN)/uv:
 	@touch $@
 
 .venv/dev: pyproject.toml constraints.txt | $(BIN)/uv
-	$(INSTALL) '.[dev,ensemble]'
+	$(INSTALL) '.[dev,ensemble,telegram]'
 	@touch $@

@@ -121,7 +121,7 @@ services:
 
 configs:
   campaign:
-    file: ${CAMPAIGN_FILE:-./core/chunav_core/data/campaign.toml}
+    file: ${CAMPAIGN_FILE:-./infra/campaign.toml}
 
 volumes:
   kafka:

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 from chunav.demo.election import invent_posts
 from chunav_store.database import Database
-from chunav_store.schema import dropped, posts
+from chunav_store.schema.posts import dropped, posts
 from tests.support.browser import metric, visit
 from tests.support.compose import services
 from tests.support.posts import NOON, write_posts
@@ -22,7 +22,11 @@ from tests.support.processes import free_port, wait_until
 
 def contents(url):
     """All that must not depend on the runner. Topics depend on timing."""
-    columns = [column for column in posts.c if column.name not in ("seq", "topic", "awaits_topic")]
+    columns = [
+        column
+        for column in posts.c
+        if column.name not in ("seq", "stored_at", "topic", "awaits_topic")
+    ]
     with closing(Database(url)) as database:
         return [
             database.rows(sa.select(*columns).order_by(posts.c.key)),

@@ -3,56 +3,35 @@
 import tomllib
 from importlib.resources import files
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import msgspec
-from msgspec import Meta
 
 from chunav_core.errors import ChunavError
-from chunav_core.text import WORD
+from chunav_core.settings import Section
+from chunav_core.settings.actors import ActorSettings
+from chunav_core.settings.alerts import AlertSettings
+from chunav_core.settings.batch import BatchSettings
+from chunav_core.settings.filter import FilterSettings
+from chunav_core.settings.sources import SourceSettings
+from chunav_core.settings.topics import TopicSettings
 
 MAX_BYTES = 1_000_000
+_PARTS = ("general", "sources", "filter", "alerts", "topics", "batch", "actors")
 
 
-class _Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    pass
-
-
-class FilterSettings(_Section, frozen=True):
-    hashtags: tuple[str, ...]
-    state_hashtags: bool
-    keywords: tuple[str, ...]
-    advert_phrases: tuple[str, ...]
-
-    def __post_init__(self) -> None:
-        for tag in self.hashtags:
-            if not WORD.fullmatch(tag.removeprefix("#")):
-                raise ValueError(f"{tag!r} in `hashtags` is not one hashtag")
-        for key in ("keywords", "advert_phrases"):
-            for phrase in getattr(self, key):
-                if not WORD.search(phrase):
-                    raise ValueError(f"{phrase!r} in `{key}` has no word in it")
-
-
-class BatchSettings(_Section, frozen=True):
-    size: Annotated[int, Meta(ge=1, le=10_000)]
-    wait_seconds: Annotated[float, Meta(gt=0, le=60)]
-
-
-class TopicSettings(_Section, frozen=True):
-    count: Annotated[int, Meta(ge=2, le=100)]
-    update_seconds: Annotated[float, Meta(ge=1, le=86_400)]
-
-
-class Campaign(_Section, frozen=True):
+class Campaign(Section, frozen=True):
     version: Literal[1]
     name: str
     timezone: str
     model: str
+    sources: SourceSettings
     filter: FilterSettings
-    batch: BatchSettings
+    alerts: AlertSettings
     topics: TopicSettings
+    batch: BatchSettings
+    actors: ActorSettings
 
     def __post_init__(self) -> None:
         try:
@@ -74,7 +53,8 @@ def find_zone(name: str) -> ZoneInfo:
 
 def default_campaign_text() -> str:
     """The built-in campaign, with the comments that explain it."""
-    return (files("chunav_core") / "data/campaign.toml").read_text(encoding="utf-8")
+    folder = files("chunav_core") / "data/campaign"
+    return "\n".join((folder / f"{part}.toml").read_text(encoding="utf-8") for part in _PARTS)
 
 
 def load_campaign(path: Path | None = None) -> Campaign:

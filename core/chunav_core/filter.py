@@ -5,7 +5,7 @@ from typing import Literal
 
 import regex
 
-from chunav_core.campaign import FilterSettings
+from chunav_core.settings.filter import FilterSettings
 from chunav_core.states import state_of_election_hashtag
 from chunav_core.text import HASHTAG, LINK, WORD, normalise, prose
 

@@ -22,6 +22,8 @@ class Post(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Raises ValueError, naming the cause, unless the post can be judged and stored.
 
     `fingerprint` tells posts apart where `id` alone may not, as with a file's row numbers.
+    An edit is the same post with its new text and a later `edited_at`. A repost is a post of its
+    own, with the original's full text, and the original's id in `repost_of`.
     """
 
     source: str
@@ -32,6 +34,8 @@ class Post(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     location: str | None = None
     geotag: str | None = None
     url: str | None = None
+    repost_of: str | None = None
+    edited_at: Annotated[datetime, msgspec.Meta(tz=True)] | None = None
     fingerprint: str = ""
 
     def __post_init__(self) -> None:
@@ -43,7 +47,7 @@ class Post(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
             raise ValueError("the id is empty")
         if not (0 < len(self.source) <= 100 and self.source.isprintable()):
             raise ValueError("the source must be a name of 1 to 100 characters")
-        for field in ("id", "author", "location", "geotag", "url", "fingerprint"):
+        for field in ("id", "author", "location", "geotag", "url", "repost_of", "fingerprint"):
             if len(getattr(self, field) or "") > MAX_FIELD:
                 raise ValueError(f"the {field} is longer than {MAX_FIELD:,} characters")
         if not EARLIEST <= self.created_at < LATEST:
@@ -53,3 +57,17 @@ class Post(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     def key(self) -> str:
         """Equal for two deliveries of one post, and for nothing else."""
         return digest(self.source, self.id, self.fingerprint)
+
+
+class Deletion(msgspec.Struct, frozen=True, kw_only=True):
+    """A platform's word that a post is gone. It may come before the post does."""
+
+    source: str
+    id: str
+
+    @property
+    def key(self) -> str:
+        return digest(self.source, self.id, "")
+
+
+Event = Post | Deletion

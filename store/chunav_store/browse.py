@@ -6,7 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from chunav_store.database import Database
-from chunav_store.schema import dropped, posts, rollups
+from chunav_store.schema.posts import dropped, posts, rollups
 from chunav_store.selection import Selection
 
 

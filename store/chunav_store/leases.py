@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from chunav_store.database import Database, insert
-from chunav_store.schema import leases
+from chunav_store.schema.leases import leases
 
 
 def take_lease(database: Database, job: str, now: datetime, period: timedelta) -> bool:

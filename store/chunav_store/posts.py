@@ -1,6 +1,7 @@
 """The one write: a batch's posts, verdicts and counts."""
 
 from collections.abc import Collection, Mapping, Sequence
+from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -12,7 +13,7 @@ from chunav_core.post import Post
 from chunav_core.verdict import Judgement
 from chunav_store.database import Database, insert
 from chunav_store.rollups import recount
-from chunav_store.schema import dropped, posts
+from chunav_store.schema.posts import dropped, posts
 
 
 class JudgedPost(NamedTuple):
@@ -63,5 +64,9 @@ def _row(judged: JudgedPost) -> dict[str, Any]:
         row
         | asdict(judged.judgement)
         | {"key": judged.post.key, "state": state, "state_basis": basis}
-        | {"topic": judged.topic, "awaits_topic": judged.topic is None}
+        | {
+            "stored_at": datetime.now(UTC),
+            "topic": judged.topic,
+            "awaits_topic": judged.topic is None,
+        }
     )

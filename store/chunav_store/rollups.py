@@ -8,7 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from chunav_store.database import insert
-from chunav_store.schema import posts, rollups
+from chunav_store.schema.posts import posts, rollups
 
 BUCKET_SECONDS = 300
 PostRow = Mapping[Any, Any]

@@ -7,7 +7,7 @@ import msgspec
 import sqlalchemy as sa
 
 from chunav_store.rollups import bucket_of
-from chunav_store.schema import posts, rollups
+from chunav_store.schema.posts import posts, rollups
 
 _FILTERS = ("state", "language", "topic", "source")
 

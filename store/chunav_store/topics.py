@@ -8,7 +8,8 @@ import sqlalchemy as sa
 
 from chunav_store.database import Database, insert
 from chunav_store.rollups import COUNTED_COLUMNS, recount
-from chunav_store.schema import posts, topic_models, topics
+from chunav_store.schema.posts import posts
+from chunav_store.schema.topics import topic_models, topics
 
 
 class SavedModel(NamedTuple):

@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from chunav_core.rates import wilson_interval
 from chunav_core.verdict import TARGETS
 from chunav_store.database import Database
-from chunav_store.schema import rollups
+from chunav_store.schema.posts import rollups
 from chunav_store.selection import Selection
 
 Grouping = Literal["state", "target", "topic", "language", "source", "5min", "hour", "day"]

@@ -1,5 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from importlib import import_module
+from pkgutil import iter_modules
 
 import pytest
 import sqlalchemy as sa
@@ -7,17 +9,19 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from chunav_core.errors import ChunavError
+from chunav_store import schema
 from chunav_store.database import Database
 from chunav_store.leases import take_lease
 from chunav_store.migrations import VERSION_TABLE
-from chunav_store.schema import metadata
 from tests.support.posts import NOON
 
 
 def test_the_migrations_build_the_schema(database):
+    for module in iter_modules(schema.__path__):
+        import_module(f"{schema.__name__}.{module.name}")
     with database.transaction() as connection:
         context = MigrationContext.configure(connection, opts={"version_table": VERSION_TABLE})
-        assert compare_metadata(context, metadata) == []
+        assert compare_metadata(context, schema.metadata) == []
 
 
 def test_processes_that_start_together_migrate_once(chunav, database_url):

@@ -1,7 +1,8 @@
 import random
 from collections import Counter
 
-from chunav_core.campaign import TopicSettings, find_zone
+from chunav_core.campaign import find_zone
+from chunav_core.settings.topics import TopicSettings
 from chunav_store.posts import write_batch
 from chunav_store.selection import Selection
 from chunav_store.trends import trends

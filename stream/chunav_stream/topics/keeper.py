@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from chunav_core.campaign import TopicSettings
+from chunav_core.settings.topics import TopicSettings
 from chunav_store import topics as store
 from chunav_store.database import Database
 from chunav_stream.topics.learning import learn

@@ -29,11 +29,14 @@ def upgrade() -> None:
         sa.Column("source", sa.Text(), nullable=False),
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("stored_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
         sa.Column("author", sa.Text(), nullable=True),
         sa.Column("location", sa.Text(), nullable=True),
         sa.Column("geotag", sa.Text(), nullable=True),
         sa.Column("url", sa.Text(), nullable=True),
+        sa.Column("repost_of", sa.Text(), nullable=True),
+        sa.Column("edited_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("language", sa.Text(), nullable=False),
         sa.Column("state", sa.Text(), nullable=True),
         sa.Column("state_basis", sa.Text(), nullable=True),
@@ -56,6 +59,7 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_posts_awaits_topic"), "posts", ["awaits_topic"], unique=False)
     op.create_index(op.f("ix_posts_created_at"), "posts", ["created_at"], unique=False)
+    op.create_index(op.f("ix_posts_stored_at"), "posts", ["stored_at"], unique=False)
     op.create_table(
         "rollups",
         sa.Column("bucket", sa.BigInteger(), nullable=False),
@@ -70,6 +74,16 @@ def upgrade() -> None:
         sa.Column("identity", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("bucket", "source", "state", "language", "topic", "target"),
         sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "sources",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("cursor", sa.JSON(), nullable=True),
+        sa.Column("active", sa.Boolean(), nullable=False),
+        sa.Column("last_contact", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("last_post", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("name"),
     )
     op.create_table(
         "topic_models",

@@ -1,24 +1,8 @@
-"""The tables as they stand after the last migration."""
-
-from datetime import UTC, datetime
+"""Posts with their verdicts, and the counts of them."""
 
 import sqlalchemy as sa
 
-
-class UtcTime(sa.TypeDecorator[datetime]):
-    """An aware time. SQLite keeps no zone, so both databases are given UTC."""
-
-    impl = sa.DateTime(timezone=True)
-    cache_ok = True
-
-    def process_bind_param(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
-        return value and value.astimezone(UTC)
-
-    def process_result_value(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
-        return value and value.replace(tzinfo=value.tzinfo or UTC).astimezone(UTC)
-
-
-metadata = sa.MetaData()
+from chunav_store.schema import UtcTime, metadata
 
 posts = sa.Table(
     "posts",
@@ -28,11 +12,14 @@ posts = sa.Table(
     sa.Column("source", sa.Text, nullable=False),
     sa.Column("id", sa.Text, nullable=False),
     sa.Column("created_at", UtcTime, nullable=False, index=True),
+    sa.Column("stored_at", UtcTime, nullable=False, index=True),
     sa.Column("text", sa.Text, nullable=False),
     sa.Column("author", sa.Text),
     sa.Column("location", sa.Text),
     sa.Column("geotag", sa.Text),
     sa.Column("url", sa.Text),
+    sa.Column("repost_of", sa.Text),
+    sa.Column("edited_at", UtcTime),
     sa.Column("language", sa.Text, nullable=False),
     sa.Column("state", sa.Text),
     sa.Column("state_basis", sa.Text),
@@ -76,26 +63,4 @@ rollups = sa.Table(
     sa.Column("flagged", sa.BigInteger, nullable=False),
     sa.Column("identity", sa.BigInteger, nullable=False),
     sqlite_with_rowid=False,
-)
-
-topics = sa.Table(
-    "topics",
-    metadata,
-    sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
-    sa.Column("words", sa.JSON, nullable=False),
-)
-
-topic_models = sa.Table(
-    "topic_models",
-    metadata,
-    sa.Column("version", sa.Integer, primary_key=True, autoincrement=False),
-    sa.Column("learnt_to", sa.BigInteger, nullable=False),  # the last post's `seq`
-    sa.Column("data", sa.LargeBinary, nullable=False),
-)
-
-leases = sa.Table(
-    "leases",
-    metadata,
-    sa.Column("job", sa.Text, primary_key=True),
-    sa.Column("expires_at", UtcTime, nullable=False),
 )
