@@ -2,26 +2,19 @@
 
 import logging
 import threading
-from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
-from typing import NamedTuple
 
 from chunav_store.database import Database, DatabaseUnavailable
 from chunav_store.leases import take_lease
+from chunav_stream.job import Job
 from chunav_stream.pipeline import Pipeline
 
 log = logging.getLogger(__name__)
 _LONGEST_NAP = 5.0  # seconds between tries for a lease
 
 
-class Job(NamedTuple):
-    name: str
-    period: timedelta
-    run: Callable[[], object]
-
-
 def start_jobs(pipeline: Pipeline, stopping: threading.Event) -> None:
-    """Give each job a thread until `stopping` is set. A job is safe to kill at any point."""
+    """Give each job a thread until `stopping` is set."""
     period = timedelta(seconds=pipeline.campaign.topics.update_seconds)
     for job in [Job("topics", period, pipeline.topics.update)]:
         arguments = (job, pipeline.database, stopping)
