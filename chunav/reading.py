@@ -25,7 +25,14 @@ def _files_at(path: Path) -> list[Path]:
 class Reading:
     """Checks the start of every file at once, so that a wrong file stores nothing."""
 
-    def __init__(self, paths: Sequence[Path], zone: ZoneInfo, date_order: DateOrder | None) -> None:
+    def __init__(
+        self,
+        paths: Sequence[Path],
+        zone: ZoneInfo,
+        date_order: DateOrder | None = None,
+        columns: Sequence[str] | None = None,
+        rejects: Path | None = None,
+    ) -> None:
         self.accepted = self.rejected = 0
         self._paths = [file for path in paths for file in _files_at(path)]
         self._zone, self._date_order = zone, date_order

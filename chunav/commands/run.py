@@ -2,18 +2,20 @@
 
 from contextlib import closing
 
-from chunav import options
+from chunav import file_options, options
 from chunav.terminal import say
 
 
 def run(
-    files: options.Files,
+    files: file_options.Files,
     db: options.Db = options.DEFAULT_DB,
     model: options.Model = None,
     every_member: options.EveryMember = False,
     no_filter: options.NoFilter = False,
-    timezone: options.Timezone = None,
-    date_order: options.DateOrder = None,
+    timezone: file_options.Timezone = None,
+    date_order: file_options.DateOrder = None,
+    columns: file_options.Columns = None,
+    rejects: file_options.Rejects = None,
     campaign_file: options.CampaignFile = None,
 ) -> None:
     """Put files through the whole pipeline, then exit."""
@@ -26,7 +28,8 @@ def run(
     from chunav_stream.tally import Tally
 
     campaign = options.open_campaign(campaign_file)
-    reading = Reading(files, find_zone(timezone or campaign.timezone), date_order)
+    zone = find_zone(timezone or campaign.timezone)
+    reading = Reading(files, zone, date_order, columns, rejects)
     with closing(Database(db)) as database:
         classifier = load_model(model or campaign.model, every_member=every_member)
         pipeline = Pipeline(database, campaign, classifier, keep_all=no_filter)

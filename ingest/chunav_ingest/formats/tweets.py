@@ -1,0 +1,29 @@
+"""What is true of X's posts in every format."""
+
+import re
+from datetime import UTC, datetime
+
+_STATUS_URL = re.compile(r"https?://(?:\w+\.)?(?:twitter|x)\.com/[\w/]+?/status(?:es)?/(\d{1,20})")
+_SNOWFLAKE = re.compile(r"[1-9][0-9]{14,18}")
+_SNOWFLAKE_START = 1_288_834_974_657  # milliseconds
+
+
+def unescape(text: str) -> str:
+    """X escapes these three characters, and no others."""
+    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+
+
+def status_url(username: str | None, post_id: str) -> str:
+    return f"https://x.com/{username or 'i/web'}/status/{post_id}"
+
+
+def id_in_url(url: str | None) -> str | None:
+    match = _STATUS_URL.match(url or "")
+    return match[1] if match else None
+
+
+def issued_at(post_id: str) -> datetime | None:
+    """The second that X wrote into the id, if it has the shape of one of X's."""
+    if not _SNOWFLAKE.fullmatch(post_id):
+        return None
+    return datetime.fromtimestamp(((int(post_id) >> 22) + _SNOWFLAKE_START) // 1000, UTC)
