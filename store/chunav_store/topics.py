@@ -3,13 +3,28 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
+from unicodedata import category
 
 import sqlalchemy as sa
 
+from chunav_core.errors import ChunavError
 from chunav_store.database import Database, insert
 from chunav_store.rollups import COUNTED_COLUMNS, recount
 from chunav_store.schema.posts import posts
 from chunav_store.schema.topics import topic_models, topics
+
+MAX_NAME = 80
+
+
+class Topic(NamedTuple):
+    id: int
+    words: list[str]
+    name: str | None = None
+    current: bool = True  # False once the model has let it go; its posts keep its id
+
+    @property
+    def label(self) -> str:
+        return self.name or ", ".join(self.words[:3])
 
 
 class SavedModel(NamedTuple):
@@ -33,19 +48,40 @@ def save_model(database: Database, model: SavedModel, words: Mapping[int, list[s
         if connection.execute(saving.returning(topic_models.c.version)).first() is None:
             return False
         connection.execute(topic_models.delete().where(topic_models.c.version < model.version))
-        naming = insert(connection, topics)
+        adding = insert(connection, topics)
+        renewed = {name: adding.excluded[name] for name in ("words", "version")}
         connection.execute(
-            naming.on_conflict_do_update(
-                index_elements=["id"], set_={"words": naming.excluded.words}
-            ),
-            [{"id": topic, "words": top} for topic, top in words.items()],
+            adding.on_conflict_do_update(index_elements=["id"], set_=renewed),
+            [{"id": id, "words": top, "version": model.version} for id, top in words.items()],
         )
     return True
 
 
+def all_topics(database: Database) -> list[Topic]:
+    """Every topic that has ever been, oldest first."""
+    rows = database.rows(topics.select().order_by(topics.c.id))
+    newest = max((row.version for row in rows), default=0)
+    return [Topic(row.id, row.words, row.name, row.version == newest) for row in rows]
+
+
 def topic_words(database: Database) -> dict[int, list[str]]:
-    """The top words of every topic that has ever been."""
-    return {row.id: row.words for row in database.rows(topics.select())}
+    return {topic.id: topic.words for topic in all_topics(database)}
+
+
+def topic_labels(database: Database) -> dict[int, str]:
+    """What to call each topic: the name that a user gave it, or else its top three words."""
+    return {topic.id: topic.label for topic in all_topics(database)}
+
+
+def name_topic(database: Database, id: int, name: str) -> None:
+    """A blank name takes the old one away."""
+    name = " ".join(name.split())
+    if len(name) > MAX_NAME or any(category(letter) in ("Cc", "Cs") for letter in name):
+        raise ChunavError(f"a topic's name must be plain text of at most {MAX_NAME} characters")
+    if id not in topic_words(database):
+        raise ChunavError(f"there is no topic {id}; `chunav topics --all` lists them")
+    with database.transaction() as connection:
+        connection.execute(topics.update().where(topics.c.id == id).values(name=name or None))
 
 
 def texts_after(database: Database, seq: int, most: int) -> dict[int, str]:

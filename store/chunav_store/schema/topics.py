@@ -9,6 +9,8 @@ topics = sa.Table(
     metadata,
     sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
     sa.Column("words", sa.JSON, nullable=False),
+    sa.Column("name", sa.Text),  # given by a user
+    sa.Column("version", sa.Integer, nullable=False),  # the last model that had this topic
 )
 
 topic_models = sa.Table(

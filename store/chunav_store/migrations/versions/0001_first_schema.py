@@ -96,5 +96,7 @@ def upgrade() -> None:
         "topics",
         sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("words", sa.JSON(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=True),
+        sa.Column("version", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
     )
