@@ -1,10 +1,10 @@
-"""The Kafka record: a format version and up to a hundred posts, as JSON."""
+"""The Kafka record: a format version and up to a hundred posts and deletions, as JSON."""
 
 from collections.abc import Iterable, Iterator
 
 import msgspec
 
-from chunav_core.post import Post
+from chunav_core.post import Deletion, Event, Post
 
 VERSION = 1
 POSTS_PER_RECORD = 100  # ten times the throughput of one post to a record
@@ -19,11 +19,17 @@ class _Record(_Envelope):
     posts: list[msgspec.Raw]
 
 
-def pack(posts: Iterable[Post]) -> Iterator[bytes]:
+class _Entry(msgspec.Struct):
+    """A deletion stands among the posts as {"deleted": {"source": ..., "id": ...}}."""
+
+    deleted: Deletion | None = None
+
+
+def pack(events: Iterable[Event]) -> Iterator[bytes]:
     held: list[msgspec.Raw] = []
     size = 0
-    for post in posts:
-        encoded = msgspec.json.encode(post)
+    for event in events:
+        encoded = msgspec.json.encode(_Entry(event) if isinstance(event, Deletion) else event)
         if len(held) == POSTS_PER_RECORD or size + len(encoded) > MAX_RECORD_BYTES:
             yield msgspec.json.encode(_Record(VERSION, held))
             held, size = [], 0
@@ -33,8 +39,8 @@ def pack(posts: Iterable[Post]) -> Iterator[bytes]:
         yield msgspec.json.encode(_Record(VERSION, held))
 
 
-def unpack(record: bytes | None) -> tuple[list[Post], list[str]]:
-    """The readable posts, and a cause for each thing that could not be read. Never raises."""
+def unpack(record: bytes | None) -> tuple[list[Event], list[str]]:
+    """The readable events, and a cause for each thing that could not be read. Never raises."""
     try:
         version = msgspec.json.decode(record or b"", type=_Envelope).version
         if version != VERSION:
@@ -42,10 +48,12 @@ def unpack(record: bytes | None) -> tuple[list[Post], list[str]]:
         encoded_posts = msgspec.json.decode(record or b"", type=_Record).posts
     except (ValueError, RecursionError) as error:
         return [], [f"not a record of posts: {error}"]
-    posts, causes = [], []
+    events: list[Event] = []
+    causes = []
     for number, encoded in enumerate(encoded_posts, 1):
         try:
-            posts.append(msgspec.json.decode(encoded, type=Post))
+            deletion = msgspec.json.decode(encoded, type=_Entry).deleted
+            events.append(deletion or msgspec.json.decode(encoded, type=Post))
         except (ValueError, RecursionError) as error:
             causes.append(f"post {number}: {error}")
-    return posts, causes
+    return events, causes

@@ -1,6 +1,6 @@
 """Connections and transactions, on Postgres or SQLite."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ _CONNECT_ARGUMENTS: dict[str, dict[str, Any]] = {
     "sqlite": {"timeout": 60},
     "postgresql": {"connect_timeout": 10, "client_encoding": "utf8", "keepalives_idle": 30},
 }
+_WRITE_LOCK = 0x706F737473  # "posts"
 
 
 class DatabaseUnavailable(ChunavError):
@@ -54,6 +55,18 @@ class Database:
         except (OperationalError, InterfaceError) as error:
             raise DatabaseUnavailable(self._explain(error)) from None
 
+    @contextmanager
+    def writing(self) -> Iterator[sa.Connection]:
+        """A transaction that waits its turn, so that no other such one changes what it reads."""
+        with self.transaction() as connection:
+            if connection.dialect.name == "sqlite":
+                connection.exec_driver_sql("PRAGMA cache_size = -65536")  # KiB
+                connection.exec_driver_sql("PRAGMA secure_delete = FAST")
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            else:
+                connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_WRITE_LOCK)))
+            yield connection
+
     def rows(self, query: sa.Executable) -> list[sa.Row[*tuple[Any, ...]]]:
         with self.transaction() as connection:
             return list(connection.execute(query))
@@ -69,6 +82,16 @@ class Database:
 def insert(connection: sa.Connection, table: sa.Table) -> postgresql.Insert | sqlite.Insert:
     """An INSERT that can take ON CONFLICT."""
     return (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)
+
+
+def among(
+    connection: sa.Connection, column: sa.ColumnElement[Any], values: Collection[Any]
+) -> sa.ColumnElement[bool]:
+    """`column IN values` with one parameter, which is quicker and has no limit of length."""
+    if connection.dialect.name == "sqlite":
+        listed = sa.func.json_each(sa.literal(list(values), sa.JSON)).table_valued("value")
+        return column.in_(sa.select(listed.c.value))
+    return column == sa.any_(sa.literal(list(values), postgresql.ARRAY(column.type)))
 
 
 def _parse(text: str) -> sa.URL:

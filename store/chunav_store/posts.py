@@ -1,4 +1,4 @@
-"""The one write: a batch's posts, verdicts and counts."""
+"""The one write: a batch's posts, verdicts, edits, deletions and counts."""
 
 from collections.abc import Collection, Mapping, Sequence
 from datetime import UTC, datetime
@@ -7,13 +7,19 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 from msgspec.structs import asdict
 
+from chunav_core.copies import marks_of
 from chunav_core.filter import DropReason
 from chunav_core.places import Placement
-from chunav_core.post import Post
+from chunav_core.post import Deletion, Post
 from chunav_core.verdict import Judgement
-from chunav_store.database import Database, insert
-from chunav_store.rollups import recount
-from chunav_store.schema.posts import dropped, posts
+from chunav_store.database import Database, among
+from chunav_store.deletions import bury, erase_buried
+from chunav_store.messages import assign_messages
+from chunav_store.rollups import COUNTED_COLUMNS, PostRow, bucket_of, recount
+from chunav_store.schema.posts import dropped, mentions, posts
+
+_Row = dict[str, Any]
+_UNEDITED = datetime.min.replace(tzinfo=UTC)
 
 
 class JudgedPost(NamedTuple):
@@ -21,10 +27,20 @@ class JudgedPost(NamedTuple):
     judgement: Judgement
     placement: Placement | None = None
     topic: int | None = None
+    actors: Collection[str] = ()
 
 
-def stored_keys(database: Database, keys: Collection[str]) -> set[str]:
-    return {key for (key,) in database.rows(sa.select(posts.c.key).where(posts.c.key.in_(keys)))}
+class Written(NamedTuple):
+    new: int
+    edited: int
+
+
+def stored_versions(database: Database, keys: Collection[str]) -> set[tuple[str, datetime | None]]:
+    """The key and `edited_at` of each of these posts that is stored."""
+    with database.transaction() as connection:
+        query = sa.select(posts.c.key, posts.c.edited_at)
+        rows = connection.execute(query.where(among(connection, posts.c.key, keys)))
+        return {(key, edited_at) for key, edited_at in rows}
 
 
 def write_batch(
@@ -32,41 +48,119 @@ def write_batch(
     kept: Sequence[JudgedPost],
     drops: Mapping[Post, DropReason] | None = None,
 ) -> int:
-    """Commit it all or nothing, and say how many posts were new. Repeating it changes nothing."""
-    # Sorted by key, so that writers take row locks in one order and cannot deadlock.
-    rows = dict(sorted({row["key"]: row for row in map(_row, reversed(kept))}.items()))
-    drop_rows = {
-        post.key: {"key": post.key, "created_at": post.created_at, "reason": reason}
-        for post, reason in (drops or {}).items()
-    }
-    new: Sequence[str] = ()
-    with database.transaction() as connection:
-        if rows:
-            adding = insert(connection, posts).on_conflict_do_nothing().returning(posts.c.key)
-            new = connection.scalars(adding, list(rows.values())).all()
-            connection.execute(dropped.delete().where(dropped.c.key.in_(new)))
-        if drop_rows := {key: row for key, row in sorted(drop_rows.items()) if key not in rows}:
-            noting = insert(connection, dropped).on_conflict_do_nothing()
-            connection.execute(noting, list(drop_rows.values()))
-        recount(connection, (rows[key] for key in new))
-    return len(new)
+    """`apply_batch` with no deletions. Says how many posts were new."""
+    return apply_batch(database, kept, drops or {}, ()).new
 
 
-def _row(judged: JudgedPost) -> dict[str, Any]:
+def apply_batch(
+    database: Database,
+    kept: Sequence[JudgedPost],
+    drops: Mapping[Post, DropReason],
+    deletions: Collection[Deletion],
+) -> Written:
+    """Commit it all or nothing. Neither repeating nor reordering batches changes the outcome.
+
+    Each post ends as if only its newest version had come, be that one kept or dropped.
+    """
+    rows = [_row(judged) for judged in kept]
+    drop_rows = [
+        {"key": post.key, "created_at": post.created_at, "edited_at": post.edited_at, "reason": why}
+        for post, why in drops.items()
+    ]
+    marks = marks_of([judged.post.text for judged in kept])
+    with database.writing() as connection:
+        now = datetime.now(UTC)
+        bury(connection, {deletion.key for deletion in deletions}, now)
+        # Outdated versions leave their marks too, as they would have done had they come first.
+        for row, message in zip(rows, assign_messages(connection, marks), strict=True):
+            row.update(message=message, stored_at=now)
+        return _keep_newest(connection, rows + drop_rows)
+
+
+def _keep_newest(connection: sa.Connection, versions: list[_Row]) -> Written:
+    keys = {version["key"] for version in versions}
+    stored = _find(connection, posts, keys, posts.c.seq, *COUNTED_COLUMNS)
+    filtered = _find(connection, dropped, keys, dropped.c.reason)
+    newest: dict[str, _Row] = {}
+    new = edited = 0
+    for version in sorted(versions, key=_rank):
+        key = version["key"]
+        last = newest.get(key) or stored.get(key) or filtered.get(key)
+        if last is None or _rank(version) > _rank(last):
+            newest[key] = version
+            if _is_kept(version):
+                is_edit = last is not None and _is_kept(last)
+                new, edited = new + (not is_edit), edited + is_edit
+
+    if outdated := filtered.keys() & newest.keys():
+        connection.execute(dropped.delete().where(among(connection, dropped.c.key, outdated)))
+    if drop_rows := [version for version in newest.values() if not _is_kept(version)]:
+        connection.execute(dropped.insert(), drop_rows)
+    rows = [version for version in newest.values() if _is_kept(version)]
+    _replace(connection, [row for key, row in stored.items() if key in newest], rows)
+    return Written(new, edited)
+
+
+def _replace(connection: sa.Connection, old: list[PostRow], rows: list[_Row]) -> None:
+    """Put `rows` in the place of `old`. An edited post keeps its `seq`."""
+    erase_buried(connection, rows)
+    seqs = {row["key"]: row["seq"] for row in old}
+    edits = [row | {"at": seqs[row["key"]]} for row in rows if row["key"] in seqs]
+    if old:
+        connection.execute(
+            mentions.delete().where(among(connection, mentions.c.seq, seqs.values()))
+        )
+    if gone := seqs.keys() - {row["key"] for row in edits}:
+        connection.execute(posts.delete().where(among(connection, posts.c.key, gone)))
+    if edits:
+        connection.execute(posts.update().where(posts.c.seq == sa.bindparam("at")), edits)
+    if added := [row for row in rows if row["key"] not in seqs]:
+        adding = posts.insert().returning(posts.c.key, posts.c.seq)
+        seqs |= {key: seq for key, seq in connection.execute(adding, added)}
+    if named := [{"seq": seqs[row["key"]], "actor": a} for row in rows for a in row["actors"]]:
+        connection.execute(mentions.insert(), named)
+    recount(connection, rows, old)
+
+
+def _find(
+    connection: sa.Connection,
+    table: sa.Table,
+    keys: Collection[str],
+    *columns: sa.ColumnElement[Any],
+) -> dict[str, PostRow]:
+    key, edited_at = table.c["key", "edited_at"]
+    # Locked, so that a topic given meanwhile cannot move the counts from under us.
+    query = sa.select(key, edited_at, *columns).where(among(connection, key, keys))
+    return {row["key"]: row for row in connection.execute(query.with_for_update()).mappings()}
+
+
+def _is_kept(version: PostRow) -> bool:
+    return "reason" not in version
+
+
+def _rank(version: PostRow) -> tuple[datetime, bool]:
+    return version["edited_at"] or _UNEDITED, _is_kept(version)
+
+
+def _row(judged: JudgedPost) -> _Row:
+    post = judged.post
     # Postgres refuses a NUL in text.
     row = {
         name: value.replace("\x00", "") if isinstance(value, str) else value
-        for name, value in asdict(judged.post).items()
+        for name, value in asdict(post).items()
         if name != "fingerprint"
     }
     state, basis = judged.placement or (None, None)
-    return (
-        row
-        | asdict(judged.judgement)
-        | {"key": judged.post.key, "state": state, "state_basis": basis}
-        | {
-            "stored_at": datetime.now(UTC),
-            "topic": judged.topic,
-            "awaits_topic": judged.topic is None,
-        }
+    row.update(
+        asdict(judged.judgement),
+        key=post.key,
+        original=Deletion(source=post.source, id=post.repost_of).key if post.repost_of else None,
+        bucket=bucket_of(post.created_at),
+        deleted_at=None,
+        state=state,
+        state_basis=basis,
+        actors=sorted(judged.actors),
+        topic=judged.topic,
+        awaits_topic=judged.topic is None,
     )
+    return row

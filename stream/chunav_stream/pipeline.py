@@ -8,9 +8,9 @@ from chunav_classifier import Classifier
 from chunav_core.campaign import Campaign
 from chunav_core.filter import DropReason, PostFilter
 from chunav_core.places import locate
-from chunav_core.post import Post
+from chunav_core.post import Deletion, Event, Post
 from chunav_store.database import Database
-from chunav_store.posts import JudgedPost, stored_keys, write_batch
+from chunav_store.posts import JudgedPost, apply_batch, stored_versions
 from chunav_stream.tally import Tally
 from chunav_stream.topics.keeper import TopicKeeper
 
@@ -30,32 +30,36 @@ class Pipeline:
         self._classifier = classifier
         self._filter = None if keep_all else PostFilter(campaign.filter)
 
-    def batches(self, posts: Iterable[Post]) -> Iterator[list[Post]]:
-        remaining = iter(posts)
+    def batches(self, events: Iterable[Event]) -> Iterator[list[Event]]:
+        remaining = iter(events)
         while batch := list(islice(remaining, self.campaign.batch.size)):
             yield batch
 
-    def process(self, batch: Sequence[Post]) -> Tally:
+    def process(self, batch: Sequence[Event]) -> Tally:
         """Filter, locate, classify, assign topics and store. Blocks.
 
         Returning proves that the batch is committed. On DatabaseUnavailable, call it again.
         """
-        keys = [post.key for post in batch]
-        known = stored_keys(self.database, keys)
+        deletions = [event for event in batch if isinstance(event, Deletion)]
+        posts = [event for event in batch if isinstance(event, Post)]
+        keys = [post.key for post in posts]
+        known = stored_versions(self.database, keys)
         kept: list[Post] = []
         drops: list[tuple[Post, DropReason]] = []
-        for key, post in zip(keys, batch, strict=True):
-            if key in known:
+        for key, post in zip(keys, posts, strict=True):
+            if (key, post.edited_at) in known:
                 continue
             if reason := self._filter and self._filter.reason_to_drop(post.text):
                 drops.append((post, reason))
             else:
                 kept.append(post)
-        stored = write_batch(self.database, self._judge(kept), dict(drops))
+        stored, edits = apply_batch(self.database, self._judge(kept), dict(drops), deletions)
         return Tally(
             stored=stored,
-            duplicate=len(batch) - len(drops) - stored,
+            duplicate=len(posts) - len(drops) - stored - edits,
             filtered=Counter(reason for _, reason in drops),
+            edits=edits,
+            deletions=len(deletions),
         )
 
     def _judge(self, posts: list[Post]) -> list[JudgedPost]:

@@ -4,14 +4,17 @@ import sqlalchemy as sa
 
 from chunav_store.schema import UtcTime, metadata
 
+_BIG_KEY = sa.BigInteger().with_variant(sa.Integer, "sqlite")  # SQLite's rowid
+
 posts = sa.Table(
     "posts",
     metadata,
-    sa.Column("seq", sa.BigInteger().with_variant(sa.Integer, "sqlite"), primary_key=True),
+    sa.Column("seq", _BIG_KEY, primary_key=True),
     sa.Column("key", sa.String(32), nullable=False, unique=True),
     sa.Column("source", sa.Text, nullable=False),
     sa.Column("id", sa.Text, nullable=False),
     sa.Column("created_at", UtcTime, nullable=False, index=True),
+    sa.Column("bucket", sa.BigInteger, nullable=False),
     sa.Column("stored_at", UtcTime, nullable=False, index=True),
     sa.Column("text", sa.Text, nullable=False),
     sa.Column("author", sa.Text),
@@ -19,7 +22,11 @@ posts = sa.Table(
     sa.Column("geotag", sa.Text),
     sa.Column("url", sa.Text),
     sa.Column("repost_of", sa.Text),
+    sa.Column("original", sa.String(32)),  # the key of the post that this one reposts
     sa.Column("edited_at", UtcTime),
+    sa.Column("deleted_at", UtcTime),  # when it, or its original, was deleted; the text is then ""
+    sa.Column("message", sa.String(16), nullable=False, index=True),  # shared by its copies
+    sa.Column("actors", sa.JSON, nullable=False),
     sa.Column("language", sa.Text, nullable=False),
     sa.Column("state", sa.Text),
     sa.Column("state_basis", sa.Text),
@@ -36,6 +43,12 @@ posts = sa.Table(
     sa.Column("model", sa.Text, nullable=False),
     sa.Column("topic", sa.Integer),
     sa.Column("awaits_topic", sa.Boolean, nullable=False, index=True),
+    sa.Index(
+        "ix_posts_original",
+        "original",
+        sqlite_where=sa.text("original IS NOT NULL"),
+        postgresql_where=sa.text("original IS NOT NULL"),
+    ),
     sqlite_autoincrement=True,
 )
 
@@ -45,22 +58,64 @@ dropped = sa.Table(
     metadata,
     sa.Column("key", sa.String(32), primary_key=True),
     sa.Column("created_at", UtcTime, nullable=False, index=True),
+    sa.Column("edited_at", UtcTime),
     sa.Column("reason", sa.Text, nullable=False),
 )
 
-# A key cannot be null, so "" and 0 stand for no state, target or topic.
-rollups = sa.Table(
-    "rollups",
+# A deletion may come before its post. `expires_at` is null once it is known to have matched one.
+tombstones = sa.Table(
+    "tombstones",
     metadata,
-    sa.Column("bucket", sa.BigInteger, primary_key=True),  # Unix time of five minutes' start
-    sa.Column("source", sa.Text, primary_key=True),
-    sa.Column("state", sa.Text, primary_key=True),
-    sa.Column("language", sa.Text, primary_key=True),
-    sa.Column("topic", sa.Integer, primary_key=True),
-    sa.Column("target", sa.Text, primary_key=True),
-    sa.Column("posts", sa.BigInteger, nullable=False),
-    sa.Column("judged", sa.BigInteger, nullable=False),
-    sa.Column("flagged", sa.BigInteger, nullable=False),
-    sa.Column("identity", sa.BigInteger, nullable=False),
+    sa.Column("key", sa.String(32), primary_key=True),
+    sa.Column("deleted_at", UtcTime, nullable=False),
+    sa.Column("expires_at", UtcTime, index=True),
     sqlite_with_rowid=False,
 )
+
+# `posts.actors` again, for look-up by actor.
+mentions = sa.Table(
+    "mentions",
+    metadata,
+    sa.Column("actor", sa.Text, primary_key=True),
+    sa.Column("seq", sa.BigInteger, primary_key=True, index=True),
+    sqlite_with_rowid=False,
+)
+
+# Texts that share a mark are one message. `message` is as it was then; see `merged_messages`.
+marks = sa.Table(
+    "marks",
+    metadata,
+    sa.Column("mark", _BIG_KEY, primary_key=True, autoincrement=False),
+    sa.Column("message", sa.BigInteger, nullable=False),
+)
+
+merged_messages = sa.Table(
+    "merged_messages",
+    metadata,
+    sa.Column("was", _BIG_KEY, primary_key=True, autoincrement=False),
+    sa.Column("message", sa.BigInteger, nullable=False, index=True),
+)
+
+
+def _counts(name: str, *more_keys: str) -> sa.Table:
+    # A key cannot be null, so "" and 0 stand for no state, target or topic.
+    return sa.Table(
+        name,
+        metadata,
+        sa.Column("bucket", sa.BigInteger, primary_key=True),  # Unix time of five minutes' start
+        sa.Column("source", sa.Text, primary_key=True),
+        sa.Column("state", sa.Text, primary_key=True),
+        sa.Column("language", sa.Text, primary_key=True),
+        sa.Column("topic", sa.Integer, primary_key=True),
+        sa.Column("target", sa.Text, primary_key=True),
+        *(sa.Column(key, sa.Text, primary_key=True) for key in more_keys),
+        sa.Column("posts", sa.BigInteger, nullable=False),
+        sa.Column("judged", sa.BigInteger, nullable=False),
+        sa.Column("flagged", sa.BigInteger, nullable=False),
+        sa.Column("identity", sa.BigInteger, nullable=False),
+        sqlite_with_rowid=False,
+    )
+
+
+rollups = _counts("rollups")
+actor_rollups = _counts("actor_rollups", "actor")  # a post counts once for each actor it names

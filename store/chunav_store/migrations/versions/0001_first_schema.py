@@ -9,9 +9,28 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "actor_rollups",
+        sa.Column("bucket", sa.BigInteger(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("topic", sa.Integer(), nullable=False),
+        sa.Column("target", sa.Text(), nullable=False),
+        sa.Column("actor", sa.Text(), nullable=False),
+        sa.Column("posts", sa.BigInteger(), nullable=False),
+        sa.Column("judged", sa.BigInteger(), nullable=False),
+        sa.Column("flagged", sa.BigInteger(), nullable=False),
+        sa.Column("identity", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint(
+            "bucket", "source", "state", "language", "topic", "target", "actor"
+        ),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
         "dropped",
         sa.Column("key", sa.String(length=32), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("edited_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("reason", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("key"),
     )
@@ -23,12 +42,46 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("job"),
     )
     op.create_table(
+        "marks",
+        sa.Column(
+            "mark",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=False,
+            nullable=False,
+        ),
+        sa.Column("message", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("mark"),
+    )
+    op.create_table(
+        "mentions",
+        sa.Column("actor", sa.Text(), nullable=False),
+        sa.Column("seq", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("actor", "seq"),
+        sqlite_with_rowid=False,
+    )
+    op.create_index(op.f("ix_mentions_seq"), "mentions", ["seq"], unique=False)
+    op.create_table(
+        "merged_messages",
+        sa.Column(
+            "was",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=False,
+            nullable=False,
+        ),
+        sa.Column("message", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("was"),
+    )
+    op.create_index(
+        op.f("ix_merged_messages_message"), "merged_messages", ["message"], unique=False
+    )
+    op.create_table(
         "posts",
         sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("key", sa.String(length=32), nullable=False),
         sa.Column("source", sa.Text(), nullable=False),
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("bucket", sa.BigInteger(), nullable=False),
         sa.Column("stored_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
         sa.Column("author", sa.Text(), nullable=True),
@@ -36,7 +89,11 @@ def upgrade() -> None:
         sa.Column("geotag", sa.Text(), nullable=True),
         sa.Column("url", sa.Text(), nullable=True),
         sa.Column("repost_of", sa.Text(), nullable=True),
+        sa.Column("original", sa.String(length=32), nullable=True),
         sa.Column("edited_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("deleted_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("message", sa.String(length=16), nullable=False),
+        sa.Column("actors", sa.JSON(), nullable=False),
         sa.Column("language", sa.Text(), nullable=False),
         sa.Column("state", sa.Text(), nullable=True),
         sa.Column("state_basis", sa.Text(), nullable=True),
@@ -59,6 +116,15 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_posts_awaits_topic"), "posts", ["awaits_topic"], unique=False)
     op.create_index(op.f("ix_posts_created_at"), "posts", ["created_at"], unique=False)
+    op.create_index(op.f("ix_posts_message"), "posts", ["message"], unique=False)
+    op.create_index(
+        "ix_posts_original",
+        "posts",
+        ["original"],
+        unique=False,
+        sqlite_where=sa.text("original IS NOT NULL"),
+        postgresql_where=sa.text("original IS NOT NULL"),
+    )
     op.create_index(op.f("ix_posts_stored_at"), "posts", ["stored_at"], unique=False)
     op.create_table(
         "rollups",
@@ -85,6 +151,15 @@ def upgrade() -> None:
         sa.Column("error", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("name"),
     )
+    op.create_table(
+        "tombstones",
+        sa.Column("key", sa.String(length=32), nullable=False),
+        sa.Column("deleted_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=True),
+        sa.PrimaryKeyConstraint("key"),
+        sqlite_with_rowid=False,
+    )
+    op.create_index(op.f("ix_tombstones_expires_at"), "tombstones", ["expires_at"], unique=False)
     op.create_table(
         "topic_models",
         sa.Column("version", sa.Integer(), autoincrement=False, nullable=False),

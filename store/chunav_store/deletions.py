@@ -1,0 +1,59 @@
+"""Deletions: a post's text and identities go, and its counts stay."""
+
+from collections.abc import Collection
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+import sqlalchemy as sa
+
+from chunav_store.database import Database, among, insert
+from chunav_store.schema.posts import posts, tombstones
+
+TOMBSTONE_LIFE = timedelta(days=8)  # Kafka, by default, and X's search reach back seven
+_SWEPT_AT_ONCE = 10_000  # writers wait meanwhile
+
+_NO_TEXT: dict[str, Any] = {"text": "", "repost_of": None, "awaits_topic": False}
+# An id can name its author, as Bluesky's do.
+_NO_IDENTITY = {"id": ""} | dict.fromkeys(("author", "location", "geotag", "url"))
+# What a tombstone erases, by the column in which a post has its key.
+_ERASED = {"original": _NO_TEXT, "key": _NO_TEXT | _NO_IDENTITY}
+
+
+def bury(connection: sa.Connection, keys: Collection[str], now: datetime) -> None:
+    """Erase the stored posts with these keys and their reposts, and any that come later."""
+    if not keys:
+        return
+    connection.execute(
+        insert(connection, tombstones).on_conflict_do_nothing(),
+        [{"key": key, "deleted_at": now, "expires_at": now + TOMBSTONE_LIFE} for key in keys],
+    )
+    first_deleted = sa.func.coalesce(posts.c.deleted_at, sa.literal(now, posts.c.deleted_at.type))
+    for column, blanks in _ERASED.items():
+        erasing = posts.update().where(among(connection, posts.c[column], keys))
+        connection.execute(erasing.values(blanks | {"deleted_at": first_deleted}))
+
+
+def erase_buried(connection: sa.Connection, rows: Collection[dict[str, Any]]) -> None:
+    """Blank, in place, the rows of posts whose deletion came before them."""
+    keys = {row[column] for row in rows for column in _ERASED} - {None}
+    query = tombstones.select().where(among(connection, tombstones.c.key, keys))
+    buried = {stone.key: stone.deleted_at for stone in connection.execute(query)}
+    for row in rows:
+        for column, blanks in _ERASED.items():
+            if row[column] in buried:
+                row.update(blanks, deleted_at=buried[row[column]])
+
+
+def expire_tombstones(database: Database, now: datetime | None = None) -> int:
+    """Forget the old deletions that matched no post, and say how many. The rest stay for good."""
+    due = sa.select(tombstones.c.key).where(tombstones.c.expires_at <= (now or datetime.now(UTC)))
+    matched = sa.or_(*(sa.exists().where(posts.c[name] == tombstones.c.key) for name in _ERASED))
+    forgotten = 0
+    while True:
+        with database.writing() as connection:
+            keys = connection.scalars(due.limit(_SWEPT_AT_ONCE)).all()
+            if not keys:
+                return forgotten
+            these = among(connection, tombstones.c.key, keys)
+            forgotten += connection.execute(tombstones.delete().where(these, ~matched)).rowcount
+            connection.execute(tombstones.update().where(these).values(expires_at=None))

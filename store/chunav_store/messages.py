@@ -1,0 +1,71 @@
+"""Which message each text is a copy of."""
+
+from collections.abc import Mapping, Sequence
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import ARRAY
+
+from chunav_store.database import among
+from chunav_store.schema.posts import marks, merged_messages, posts
+
+
+def assign_messages(connection: sa.Connection, texts: Sequence[Sequence[int]]) -> list[str]:
+    """The message of each text, given its marks. Call it within `Database.writing`.
+
+    A message is all the texts that shared marks connect, and is named by the least of their first
+    marks. So a new text can join two stored messages or rename one, and their posts follow.
+    """
+    known = _known(connection, {mark for text in texts for mark in text})
+    parents: dict[int, int] = {}
+
+    def root(message: int) -> int:
+        while (parent := parents.get(message, message)) != message:
+            parents[message] = parents.get(parent, parent)  # shortens the path for next time
+            message = parents[message]
+        return message
+
+    seen = dict(known)
+    for text in texts:
+        joined = {root(m) for m in {text[0], *(seen.setdefault(mark, text[0]) for mark in text)}}
+        if len(joined) > 1:
+            parents |= dict.fromkeys(joined, min(joined))
+    _remember(connection, {mark: root(seen[mark]) for mark in sorted(seen.keys() - known.keys())})
+    _merge(connection, {old: root(old) for old in set(known.values()) if root(old) != old})
+    return [_name(root(text[0])) for text in texts]
+
+
+def _name(message: int) -> str:
+    return f"{message:016x}"
+
+
+def _known(connection: sa.Connection, wanted: set[int]) -> dict[int, int]:
+    query = sa.select(marks.c.mark, sa.func.coalesce(merged_messages.c.message, marks.c.message))
+    query = query.outerjoin(merged_messages, merged_messages.c.was == marks.c.message)
+    rows = connection.execute(query.where(among(connection, marks.c.mark, sorted(wanted))))
+    return {mark: message for mark, message in rows}
+
+
+def _remember(connection: sa.Connection, messages: Mapping[int, int]) -> None:
+    # One statement for all: there are up to ten marks to a post.
+    if connection.dialect.name == "sqlite":
+        pairs = sa.func.json_each(sa.literal(messages, sa.JSON)).table_valued("key", "value")
+        rows = sa.select(sa.cast(pairs.c["key"], sa.Integer), pairs.c.value)
+    else:
+        columns = (list(messages), list(messages.values()))
+        rows = sa.select(*(sa.func.unnest(sa.literal(c, ARRAY(sa.BigInteger))) for c in columns))
+    connection.execute(marks.insert().from_select(["mark", "message"], rows))
+
+
+def _merge(connection: sa.Connection, renamed: Mapping[int, int]) -> None:
+    if not renamed:
+        return
+    for table, spell in ((merged_messages, int), (posts, _name)):
+        connection.execute(
+            table.update()
+            .where(table.c.message == sa.bindparam("old"))
+            .values(message=sa.bindparam("new")),
+            [{"old": spell(old), "new": spell(new)} for old, new in renamed.items()],
+        )
+    connection.execute(
+        merged_messages.insert(), [{"was": old, "message": new} for old, new in renamed.items()]
+    )
