@@ -1,28 +1,77 @@
 """`chunav ingest`."""
 
+import signal
+import threading
+from collections.abc import Sequence
 from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
-from chunav import options
+from typer import Argument
+
+from chunav import file_options, options
 from chunav.terminal import say
+
+if TYPE_CHECKING:
+    from chunav_core.campaign import Campaign
+    from chunav_ingest.broker_settings import BrokerSettings
 
 
 def ingest(
-    files: options.Files,
+    files: Annotated[
+        list[Path] | None,
+        Argument(help="Files or folders of posts. Default: the live sources.", metavar="[FILE]..."),
+    ] = None,
     broker: options.Broker = None,
-    timezone: options.Timezone = None,
-    date_order: options.DateOrder = None,
+    db: options.Db = options.DEFAULT_DB,
+    timezone: file_options.Timezone = None,
+    date_order: file_options.DateOrder = None,
+    columns: file_options.Columns = None,
+    rejects: file_options.Rejects = None,
     campaign_file: options.CampaignFile = None,
 ) -> None:
-    """Send files of posts to Kafka, for the workers."""
+    """Send posts to Kafka: from files, or from the live sources until stopped."""
     from chunav.reading import Reading
     from chunav_core.campaign import find_zone
+    from chunav_core.errors import ChunavError
     from chunav_ingest.broker_settings import BrokerSettings
     from chunav_ingest.producer import Producer
 
     campaign = options.open_campaign(campaign_file)
-    reading = Reading(files, find_zone(timezone or campaign.timezone), date_order)
-    with closing(Producer(BrokerSettings.from_environment(broker))) as producer:
+    settings = BrokerSettings.from_environment(broker)
+    if not files:
+        if timezone or date_order or columns or rejects:
+            raise ChunavError("--timezone, --date-order, --column and --rejects need a FILE")
+        _ingest_live(campaign, settings, db)
+        return
+    zone = find_zone(timezone or campaign.timezone)
+    reading = Reading(files, zone, date_order, columns, rejects)
+    with closing(Producer(settings)) as producer:
         producer.send_posts(reading.posts())
     sent, rejected = reading.accepted, reading.rejected
     say(f"read {sent + rejected}, sent {sent}, rejected {rejected}")
     reading.finish()
+
+
+def _ingest_live(campaign: "Campaign", broker: "BrokerSettings", db: str) -> None:
+    from chunav_core.post import Event
+    from chunav_ingest.producer import Producer
+    from chunav_ingest.sources.follower import following, open_sources
+    from chunav_store.database import Database
+
+    sent, stopping = 0, threading.Event()
+
+    def send(events: Sequence[Event]) -> None:
+        nonlocal sent
+        producer.send_posts(events)
+        sent += len(events)
+
+    with closing(Database(db)) as database:
+        sources = open_sources(campaign, database)
+        with closing(Producer(broker)) as producer:
+            for stop in (signal.SIGTERM, signal.SIGINT):
+                signal.signal(stop, lambda *_: stopping.set())
+            say(f"Following {', '.join(source.name for source in sources)} into {broker.topic}.")
+            with following(sources, send, stopping):
+                stopping.wait()
+    say(f"sent {sent}")

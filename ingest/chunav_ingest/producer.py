@@ -9,7 +9,7 @@ from kafka import KafkaAdminClient, KafkaProducer
 from kafka.errors import KafkaError, TopicAlreadyExistsError
 
 from chunav_core.errors import ChunavError
-from chunav_core.post import Post
+from chunav_core.post import Event
 from chunav_ingest.broker_settings import BrokerSettings
 from chunav_ingest.records import MAX_RECORD_BYTES, pack
 
@@ -33,8 +33,8 @@ class Producer:
                 self._create_topics(admin)
             self._producer = KafkaProducer(acks="all", enable_idempotence=True, **options)
 
-    def send_posts(self, posts: Iterable[Post]) -> None:
-        """Returns once the broker has acknowledged every post."""
+    def send_posts(self, posts: Iterable[Event]) -> None:
+        """Returns once the broker has acknowledged every post and deletion."""
         in_flight: deque[Any] = deque()
         with self._explained("send to"):
             try:

@@ -1,0 +1,1 @@
+"""Live sources. `source` is their interface, and `follower` runs them."""

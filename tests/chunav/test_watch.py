@@ -1,0 +1,57 @@
+"""`chunav watch` and `chunav ingest`, with no keys, against stand-ins on loopback."""
+
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime
+
+import pytest
+
+from tests.support.platforms import JETSTREAM, Sockets, Web, commit, status, write_campaign
+from tests.support.processes import dashboard_answers, free_port, wait_until
+
+NO_TOKEN = {"CHUNAV_MASTODON_TOKEN": ""}
+
+
+@pytest.fixture
+def jetstream(tmp_path):
+    def talk(_, connection):
+        yield commit(3)
+        yield from (commit(n, f"Queue {n} is long #BiharElections", seconds=n) for n in (1, 2, 3))
+        connection.recv()
+
+    def timeline(request):
+        is_first = request.path.endswith("/india") and list(request.query) == ["limit"]
+        return [status(1, time=datetime.now(UTC))] if is_first else []
+
+    with closing(Sockets(talk)) as sockets, closing(Web(timeline)) as web:
+        write_campaign(
+            tmp_path, bluesky={"url": sockets.url + JETSTREAM}, mastodon={"url": web.url}
+        )
+        yield sockets
+
+
+def count(folder, rows):
+    with closing(sqlite3.connect(folder / "chunav.db")) as connection:
+        return connection.execute(f"SELECT count(*) FROM {rows}").fetchone()[0]
+
+
+def test_watch_stores_posts_serves_the_dashboard_and_resumes(chunav, jetstream, tmp_path):
+    for run in (1, 2):
+        watch = chunav.start("watch", "--port", port := free_port(), env=NO_TOKEN)
+        wait_until(lambda: watch.poll() is not None or dashboard_answers(port))  # noqa: B023
+        wait_until(lambda: len(jetstream.requests) >= run)  # noqa: B023
+        wait_until(lambda: count(tmp_path, "posts WHERE text != ''") == 3)
+        watch.terminate()
+        assert watch.wait(30) == 0 and "Traceback" not in watch.output()
+    assert "stored 0" in watch.output() and "cursor" in jetstream.requests[-1].query
+
+
+def test_ingest_sends_live_posts_through_kafka_to_a_worker(chunav, jetstream, kafka, tmp_path):
+    env = NO_TOKEN | kafka.new_topic()
+    ingest = chunav.start("ingest", env=env)
+    wait_until(lambda: "Following bluesky, mastodon" in ingest.output())
+    chunav.start("worker", env=env)
+    wait_until(lambda: count(tmp_path, "posts WHERE text != ''") == 3)
+    wait_until(lambda: count(tmp_path, "sources WHERE last_post IS NOT NULL") == 2)
+    ingest.terminate()
+    assert ingest.wait(30) == 0 and "sent 5" in ingest.output()

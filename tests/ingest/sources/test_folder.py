@@ -1,0 +1,60 @@
+import pytest
+
+from chunav_ingest.sources.folder import Folder
+from chunav_ingest.sources.source import Trouble
+from tests.support.platforms import new_feed
+
+HEADER = "id,created_at,text\n"
+
+
+def row(id, text="Vote early"):
+    return f"{id},2024-04-19T10:00:00Z,{text}\n"
+
+
+@pytest.fixture
+def source(make, tmp_path):
+    return lambda: make(Folder, path=f"{tmp_path}/inbox", rejected_path=f"{tmp_path}/rejected")
+
+
+@pytest.fixture
+def texts(clock):
+    def after(seconds, folder, feed):
+        for _ in range(seconds // 2 + 1):
+            clock.sleep(folder.poll(feed))
+        return [post.text for post in feed.take()[0]]
+
+    return after
+
+
+def test_a_file_is_read_once_whole_and_again_only_if_it_changes(
+    source, texts, feed, clock, tmp_path
+):
+    folder, file = source(), tmp_path / "inbox/tips.csv"
+    (tmp_path / "inbox/big.csv.crdownload").write_text(HEADER + row(9))
+    file.write_text(HEADER + row(1)[:-4])
+    assert texts(30, folder, feed) == []
+    file.write_text(HEADER + row(1))
+    assert texts(4, folder, feed) == []
+    assert texts(30, folder, feed) == ["Vote early"]
+    folder, again = source(), new_feed(clock, feed.cursor)
+    assert texts(30, folder, again) == []
+    file.write_text(HEADER + row(1) + row(2, "Vote late")[:-1])
+    assert texts(60, folder, again) == ["Vote early", "Vote late"]
+
+
+def test_bad_rows_are_listed_and_a_bad_file_is_reported_until_removed(
+    source, feed, clock, tmp_path
+):
+    folder = source()
+    (tmp_path / "inbox/a.csv").write_text("name,age\nAsha,30\n")
+    (tmp_path / "inbox/b.csv").write_text(HEADER + row(1) + "2,never,Vote\n" + row(3))
+    clock.sleep(folder.poll(feed) + 10)
+    for _ in range(2):
+        with pytest.raises(Trouble, match=r"a\.csv"):
+            folder.poll(feed)
+    assert len(feed.take()[0]) == 2
+    [listing] = (tmp_path / "rejected").iterdir()
+    assert "never" in listing.read_text(encoding="utf-8")
+    (tmp_path / "inbox/a.csv").unlink()
+    folder.poll(feed)
+    assert list(feed.cursor) == ["b.csv"]
