@@ -1,0 +1,1 @@
+"""Alarms, the incidents that they form, and telling people."""

@@ -1,0 +1,40 @@
+"""The detector, fed from the database."""
+
+from collections import deque
+from collections.abc import Iterator
+
+import numpy as np
+
+from chunav_store.database import Database
+from chunav_store.series import model_counts, series_counts
+from chunav_stream.alerts.detector import HOUR, Counts, Detector, Hour
+
+DAY = 24 * HOUR
+_NOTABLE_SHARE = 0.2  # of a bucket's posts; a few late ones are not a change of model
+
+
+class Replay:
+    def __init__(self, false_alarms_per_week: float) -> None:
+        self.detector = Detector(false_alarms_per_week)
+        self._recent_models: deque[set[str]] = deque(maxlen=12)
+
+    def read(self, database: Database, since: int, until: int) -> Iterator[Hour]:
+        """Go on from `since`, the start of an hour, a day at a time."""
+        for start in range(since, until, DAY):
+            end = min(start + DAY, until)
+            if counts := series_counts(database, start, end):
+                series, buckets = zip(*counts, strict=True)
+                names, rows = np.unique(series, return_inverse=True)
+                judged, flagged = np.array(list(counts.values())).T
+                columns = Counts(names.tolist(), rows, np.array(buckets), judged, flagged)
+                yield from self.detector.run(columns, self._new_models(database, start, end))
+
+    def _new_models(self, database: Database, since: int, until: int) -> set[int]:
+        hours = set()
+        for bucket, counts in model_counts(database, since, until).items():
+            least = _NOTABLE_SHARE * sum(counts.values())
+            models = {model for model, count in counts.items() if count >= least}
+            if self._recent_models and models.difference(*self._recent_models):
+                hours.add(bucket // HOUR * HOUR)
+            self._recent_models.append(models)
+        return hours
