@@ -73,29 +73,37 @@ def topic_labels(database: Database) -> dict[int, str]:
     return {topic.id: topic.label for topic in all_topics(database)}
 
 
-def name_topic(database: Database, id: int, name: str) -> None:
-    """A blank name takes the old one away."""
-    name = " ".join(name.split())
-    if len(name) > MAX_NAME or any(category(letter) in ("Cc", "Cs") for letter in name):
-        raise ChunavError(f"a topic's name must be plain text of at most {MAX_NAME} characters")
-    if id not in topic_words(database):
-        raise ChunavError(f"there is no topic {id}; `chunav topics --all` lists them")
+def name_topics(database: Database, names: Mapping[int, str]) -> None:
+    """All or none. A blank name takes the old one away."""
+    known = topic_words(database)
     with database.transaction() as connection:
-        connection.execute(topics.update().where(topics.c.id == id).values(name=name or None))
+        for id, typed in names.items():
+            name = " ".join(typed.split())
+            if id not in known:
+                raise ChunavError(f"there is no topic {id}; `chunav topics --all` lists them")
+            if len(name) > MAX_NAME or any(category(letter) in ("Cc", "Cs") for letter in name):
+                raise ChunavError(f"a topic's name must be text of at most {MAX_NAME} characters")
+            connection.execute(topics.update().where(topics.c.id == id).values(name=name or None))
 
 
-def texts_after(database: Database, seq: int, most: int) -> dict[int, str]:
-    """Up to `most` texts by `seq`, spread evenly over the posts stored since `seq`."""
-    last = database.rows(sa.select(sa.func.max(posts.c.seq)))[0][0] or 0
-    stride = max(1, -(-(last - seq) // most))
-    query = sa.select(posts.c.seq, posts.c.text).where(
-        posts.c.seq > seq, posts.c.seq <= last, (last - posts.c.seq) % stride == 0
-    )
-    return {row.seq: row.text for row in database.rows(query.order_by(posts.c.seq))}
+def last_seq(database: Database) -> int:
+    return database.rows(sa.select(sa.func.max(posts.c.seq)))[0][0] or 0
 
 
-def texts_awaiting_topic(database: Database, most: int) -> dict[int, str]:
+def texts_between(database: Database, after: int, last: int, most: int) -> list[str]:
+    """Up to `most` texts, newest first, spread evenly over these values of `seq`."""
+    span = last - max(after, 0)
+    taken = min(span, most)
+    seqs = [last - n * span // taken for n in range(taken)]
+    query = sa.select(posts.c.text).where(posts.c.seq.in_(seqs)).order_by(posts.c.seq.desc())
+    return [row.text for row in database.rows(query)]
+
+
+def texts_awaiting_topic(database: Database, most: int, last: int | None = None) -> dict[int, str]:
+    """By `seq`, up to the `last` one."""
     query = sa.select(posts.c.seq, posts.c.text).where(posts.c.awaits_topic == sa.true())
+    if last is not None:
+        query = query.where(posts.c.seq <= last)
     return {row.seq: row.text for row in database.rows(query.limit(most))}
 
 

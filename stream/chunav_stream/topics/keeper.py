@@ -9,14 +9,15 @@ from chunav_store.database import Database
 from chunav_stream.topics.learning import learn
 from chunav_stream.topics.model import TopicModel
 
-_SAMPLE = 5_000  # posts that one update learns from, at most
-_BACKFILL = 2_000  # posts to a transaction
+SAMPLE = 5_000  # posts that one update learns from, at most
+EARLIER = 2_000  # posts before those, to compare them with
+_BACKFILL = 5_000  # posts to a transaction
 
 
 class _Held(NamedTuple):
     version: int = 0
     learnt_to: int = 0
-    model: TopicModel | None = None
+    model: TopicModel = TopicModel()
 
 
 class TopicKeeper:
@@ -29,20 +30,28 @@ class TopicKeeper:
 
     def assign(self, texts: Sequence[str]) -> list[int | None]:
         """None before the first model, and for a text of unknown words; `update` tries again."""
-        model = self._newest().model
-        return model.assign(texts) if model else [None] * len(texts)
+        return self._newest().model.assign(texts)
 
     def update(self) -> None:
         """Learn from the posts stored since the last update, and settle those with no topic."""
-        held = self._newest()
-        texts = store.texts_after(self._database, held.learnt_to, _SAMPLE)
-        if texts and (model := learn(held.model, list(texts.values()), self._settings.count)):
-            saved = store.SavedModel(held.version + 1, max(texts), model.to_bytes())
-            store.save_model(self._database, saved, model.top_words())
+        held, last = self._newest(), store.last_seq(self._database)
+        if last > held.learnt_to:
+            self._learn(held, last)
         model = self._newest().model
-        while model and (waiting := store.texts_awaiting_topic(self._database, _BACKFILL)):
+        while model.identities and (
+            waiting := store.texts_awaiting_topic(self._database, _BACKFILL, last)
+        ):
             topics = model.assign(list(waiting.values()))
             store.give_topics(self._database, dict(zip(waiting, topics, strict=True)))
+
+    def _learn(self, held: _Held, last: int) -> None:
+        database, start = self._database, held.learnt_to
+        texts = store.texts_between(database, start, last, SAMPLE)
+        earlier = store.texts_between(database, start - max(EARLIER, last - start), start, EARLIER)
+        named = {topic.id for topic in store.all_topics(database) if topic.name}
+        if model := learn(held.model, texts, self._settings, earlier, named):
+            saved = store.SavedModel(held.version + 1, last, model.to_bytes())
+            store.save_model(database, saved, model.top_words)
 
     def _newest(self) -> _Held:
         if saved := store.model_newer_than(self._database, self._held.version):

@@ -1,89 +1,123 @@
-"""One step of gensim's online LDA."""
+"""One update of the topic model."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import count, islice
 
 import numpy as np
-from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
-from chunav_stream.topics.model import WORD_PRIOR, TopicModel, top_words
-from chunav_stream.topics.terms import terms
+from chunav_core.settings.topics import TopicSettings
+from chunav_core.terms import words_and_gaps
+from chunav_stream.topics.describing import TOP_WORDS, describe, ranked
+from chunav_stream.topics.inference import Floats, infer, term_weights
+from chunav_stream.topics.model import Identity, TopicModel
+from chunav_stream.topics.seeds import narratives, subjects
+from chunav_stream.topics.vocabulary import Vocabulary, Words
 
-MAX_VOCABULARY = 10_000
-MIN_POSTS = 20
-_MEMORY = 20_000  # posts; older ones fade
-_CHUNK = 500
-_FIRST_READINGS = 4_000  # a first model rereads a small sample until it has seen this many posts
+MEMORY = 20_000  # posts; older ones fade
+MIN_POSTS = 20  # for a first model, and for each topic beyond two
+_RECENT = 200  # posts in which to look for a narrative, at least
+_BIRTHS = 2  # narratives that one update may add
+_OPENNESS = 0.03
+_SAME_MEANING = 0.4  # cosine between a topic as it was founded and as it is
 
 
-def learn(model: TopicModel | None, texts: Sequence[str], topic_count: int) -> TopicModel | None:
-    """The model after these texts, or None while they are too few to learn from."""
-    from gensim.models import LdaModel
+def learn(
+    model: TopicModel,
+    texts: Sequence[str],
+    settings: TopicSettings,
+    earlier: Sequence[str] = (),
+    named: Collection[int] = (),
+) -> TopicModel | None:
+    """The model after these new texts, or None if they are too few to learn from.
 
-    # A message pasted a thousand times is still one message.
-    posts = list(dict.fromkeys(filter(None, (tuple(terms(text)) for text in texts))))
-    if len(posts) < (1 if model else MIN_POSTS):
+    `earlier` texts, newest first, are already learnt: they show what is usual. Topics that are
+    `named` are the last to make way for others.
+    """
+    fresh = distinct_posts(texts)
+    window = [*fresh, *distinct_posts(earlier)]
+    if len(fresh) < (1 if model.identities else MIN_POSTS):
         return None
-    frequencies = _frequencies(model, posts)
-    positions = {word: position for position, word in enumerate(frequencies)}
-    corpus = [list(Counter(positions[t] for t in post if t in positions).items()) for post in posts]
-    random = np.random.RandomState(0)
-    corpus = [corpus[i] for i in random.permutation(len(corpus))]
+    vocabulary = model.vocabulary.admitting(window, model.uses)
+    if not vocabulary.keys:
+        return None
+    posts = vocabulary.matrix(window)
+    news = posts[: len(fresh)]
+    uses = vocabulary.carry(model.uses, model.vocabulary) + news.sum(axis=0)
+    past = vocabulary.carry(model.counts, model.vocabulary)
 
-    lda = LdaModel(
-        id2word=dict(enumerate(frequencies)),
-        num_topics=topic_count,
-        eta=WORD_PRIOR,
-        chunksize=_CHUNK,
-        iterations=20,
-        eval_every=None,
-        random_state=random,
-    )
-    if model and len(model.ids) == topic_count:
-        shared = [word for word in positions if word in model.positions]
-        old, new = ([where[w] for w in shared] for where in (model.positions, positions))
-        lda.state.sstats[:, new] = model.counts[:, old]
-        lda.sync_state()
-        # A step in proportion to the news: gensim takes (offset + steps so far) ** -decay.
-        lda.state.numdocs = _MEMORY
-        lda.update(corpus, decay=1.0, offset=max(10.0, _MEMORY / 4 / min(_CHUNK, len(corpus))))
-    else:
-        lda.update(corpus, passes=min(20, -(-_FIRST_READINGS // len(corpus))))
+    wanted = min(settings.count, max(2, int(model.posts + len(fresh)) // MIN_POSTS))
+    members = _new_topics(past, posts, len(fresh), wanted, min(_BIRTHS, settings.narratives))
+    room = settings.count + settings.narratives - len(members)
+    kept = list(range(len(past)))
+    if len(kept) > room:
+        use = infer(posts, term_weights(past, uses, vocabulary.scripts))[0].sum(axis=0)
+        kept = sorted(
+            sorted(kept, key=lambda k: (model.identities[k].id not in named, -use[k]))[:room]
+        )
 
-    vocabulary = np.array(list(frequencies))
-    counts = lda.state.sstats * (_MEMORY / lda.state.numdocs)
-    ids, founding_words = _identities(model, top_words(counts, vocabulary))
+    from chunav_stream.topics.lda import OnlineLda
+
+    # A first model reads its posts until it settles, and openness would only blur it.
+    readings, openness = (4, _OPENNESS) if kept else (20, 0)
+    lda = OnlineLda(vocabulary, np.vstack([past[kept], members @ posts]), uses, openness)
+    past = np.vstack([past[kept], members[:, len(fresh) :] @ posts[len(fresh) :]])
+    counts = lda.step(past, model.posts, news, readings)
+
+    known = [*(model.identities[k] for k in kept), *[None] * len(members)]
+    alive = np.flatnonzero(counts.sum(axis=1) >= 1)
+    if not len(alive):
+        return None
+    fading = min(1.0, MEMORY / (model.posts + len(fresh)))
+    counts = counts[alive] * fading
+    identities = _identify([known[k] for k in alive], counts, vocabulary, model.next_id)
     return TopicModel(
-        vocabulary, np.array(list(frequencies.values()), np.float32), counts, ids, founding_words
+        vocabulary,
+        counts,
+        uses * fading,
+        (model.posts + len(fresh)) * fading,
+        identities,
+        max(model.next_id, *(identity.id + 1 for identity in identities)),
+        {
+            identity.id: [vocabulary.spellings[term] for term in terms]
+            for identity, terms in zip(identities, describe(counts, posts), strict=True)
+        },
     )
 
 
-def _frequencies(model: TopicModel | None, posts: list[tuple[str, ...]]) -> dict[str, float]:
-    """The commonest words of late. A new word takes the place of one that has faded."""
-    seen: dict[str, float] = dict(Counter(word for post in posts for word in dict.fromkeys(post)))
-    if model:
-        fading = _MEMORY / (_MEMORY + len(posts))
-        for word, frequency in zip(
-            model.vocabulary.tolist(), model.frequencies.tolist(), strict=True
-        ):
-            seen[word] = seen.get(word, 0) + frequency * fading
-    return dict(sorted(seen.items(), key=lambda item: -item[1])[:MAX_VOCABULARY])
+def distinct_posts(texts: Iterable[str]) -> list[Words]:
+    """A message pasted a thousand times is still one message."""
+    posts = map(words_and_gaps, dict.fromkeys(texts))
+    return list({frozenset(filter(None, post)): post for post in posts if any(post)}.values())
 
 
-def _identities(
-    model: TopicModel | None, words: NDArray[np.str_]
-) -> tuple[NDArray[np.int64], NDArray[np.str_]]:
-    """A topic keeps its id while a fifth of its founding words stay on top, so trends stay true."""
-    next_id = int(model.ids.max()) + 1 if model else 1
-    ids, founding = [], []
-    for position, now in enumerate(words):
-        if model and len(model.ids) == len(words):
-            then = model.founding_words[position]
-            if 5 * len(set(then) & set(now)) >= len(now):
-                ids.append(model.ids[position])
-                founding.append(np.resize(then, len(now)))
-                continue
-        ids.append(next_id)
-        founding.append(now)
-        next_id += 1
-    return np.array(ids), np.array(founding)
+def _new_topics(counts: Floats, posts: csr_array, fresh: int, wanted: int, births: int) -> Floats:
+    """New topic by post, 1 for its founders: rising narratives, then any more to make `wanted`."""
+    taken = np.zeros(posts.shape[1], bool)
+    for terms in ranked(counts, TOP_WORDS):
+        taken[terms] = True
+    recent = max(fresh, min(_RECENT, posts.shape[0] // 2))
+    found = [*islice(narratives(posts, taken, recent), births * (recent < posts.shape[0]))]
+    found += islice(subjects(posts, taken), max(0, wanted - len(counts) - len(found)))
+    if not (found or len(counts)):  # posts that form no groups are one topic
+        found = [np.ones(posts.shape[0], bool)]
+    return np.array(found, np.float32).reshape(len(found), posts.shape[0])
+
+
+def _identify(
+    known: Sequence[Identity | None], counts: Floats, vocabulary: Vocabulary, next_id: int
+) -> list[Identity]:
+    """A topic whose meaning has been replaced gets a new id, so that old trends stay true."""
+    identities, ids = [], count(next_id)
+    for identity, row in zip(known, counts, strict=True):
+        if not identity or _likeness(identity, row, vocabulary) < _SAME_MEANING:
+            top = np.argsort(-row, kind="stable")[: 2 * TOP_WORDS]
+            identity = Identity(next(ids), {vocabulary.keys[t]: float(row[t]) for t in top})
+        identities.append(identity)
+    return identities
+
+
+def _likeness(identity: Identity, counts: Floats, vocabulary: Vocabulary) -> float:
+    then = np.array(list(identity.founding.values()), np.float32)
+    carried = vocabulary.carry(then, Vocabulary(list(identity.founding)))
+    return float(carried @ counts / np.linalg.norm(then) / np.linalg.norm(counts))
