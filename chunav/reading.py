@@ -1,25 +1,27 @@
 """Files of posts, read with progress and with each bad row reported."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+from chunav.rejects import NAME, Rejects
 from chunav.terminal import file_progress, say
 from chunav_core.errors import ChunavError
-from chunav_core.post import Post
+from chunav_core.post import Event
+from chunav_ingest.drafts import parse_columns
 from chunav_ingest.files import PostFile
-from chunav_ingest.rows import BadRow
+from chunav_ingest.rows import BadRow, EmptyFile
 from chunav_ingest.times import DateOrder
-
-
-def report_bad_row(path: Path, row: BadRow) -> None:
-    say(f"{path}, line {row.line}: rejected: {row.reason}")
 
 
 def _files_at(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
-    return sorted(file for file in path.glob("[!.]*") if file.is_file())
+    # `~$` marks the lock that Excel keeps beside an open workbook.
+    ignored = (".", "~$", NAME)
+    return sorted(f for f in path.glob("*") if f.is_file() and not f.name.startswith(ignored))
 
 
 class Reading:
@@ -33,24 +35,28 @@ class Reading:
         columns: Sequence[str] | None = None,
         rejects: Path | None = None,
     ) -> None:
-        self.accepted = self.rejected = 0
-        self._paths = [file for path in paths for file in _files_at(path)]
-        self._zone, self._date_order = zone, date_order
+        self.accepted = 0
+        self._open = partial(
+            PostFile, zone=zone, date_order=date_order, columns=parse_columns(columns)
+        )
+        self._rejects = Rejects(rejects)
         self._failure: ChunavError | None = None
-        for path in self._paths:
-            if not path.is_fifo():  # a pipe can be read only once
-                next(iter(PostFile(path, zone, date_order)), None)
+        files = [file for path in paths for file in _files_at(path)]
+        self._paths = [path for path in files if self._has_rows(path, alone=len(files) == 1)]
 
-    def posts(self) -> Iterator[Post]:
+    @property
+    def rejected(self) -> int:
+        return self._rejects.count
+
+    def posts(self) -> Iterator[Event]:
         """A file that breaks part way gives up its posts so far; `finish` then raises the cause."""
-        with file_progress(self._paths) as bars:
+        with closing(self._rejects), file_progress(self._paths) as bars:
             for path in self._paths:
-                file = PostFile(path, self._zone, self._date_order, bars[path])
+                file = self._open(path, on_progress=bars[path])
                 try:
                     for item in file:
                         if isinstance(item, BadRow):
-                            self.rejected += 1
-                            report_bad_row(path, item)
+                            self._rejects.add(path, item)
                         else:
                             self.accepted += 1
                             yield item
@@ -65,3 +71,14 @@ class Reading:
             raise self._failure
         if self.rejected and not self.accepted:
             raise ChunavError("every row was rejected")
+
+    def _has_rows(self, path: Path, alone: bool) -> bool:
+        try:
+            if not path.is_fifo():  # a pipe can be read only once
+                next(iter(self._open(path)), None)
+        except EmptyFile as error:
+            if alone:
+                raise
+            say(str(error))  # a collector leaves one for an hour with no posts
+            return False
+        return True

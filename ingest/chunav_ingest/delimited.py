@@ -39,7 +39,7 @@ def read_delimited(lines: Iterator[Line], required: Sequence[Names]) -> Iterator
             break
     delimiter, header = _find_layout([head[i].text for i in filled], required)
     body = chain(head[filled[header.position] + 1 :], lines)
-    for record in _records(body, delimiter):
+    for record in _records(body, delimiter, len(header.keys)):
         if row := record if isinstance(record, BadRow) else header.row(*record):
             yield row
 
@@ -57,11 +57,17 @@ def _find_layout(texts: list[str], required: Sequence[Names]) -> tuple[str, Head
             errors.append(error)
     if not layouts:
         raise errors[0]
-    delimiter, header = min(layouts, key=lambda found: (found[1].position, -len(found[1].keys)))
+    # A lone word is the header only if no separator shows one just below it.
+    delimiter, header = min(
+        layouts,
+        key=lambda found: (found[1].position + (len(found[1].keys) == 1), -len(found[1].keys)),
+    )
     return delimiter if len(header.keys) > 1 else _ONE_COLUMN, header
 
 
-def _records(lines: Iterator[Line], delimiter: str) -> Iterator[tuple[int, list[str]] | BadRow]:
+def _records(
+    lines: Iterator[Line], delimiter: str, width: int
+) -> Iterator[tuple[int, list[str]] | BadRow]:
     """A stray quote costs one line: the lines that it swallowed are read again."""
     again: deque[Line] = deque()
     taken: list[Line] = []
@@ -74,13 +80,21 @@ def _records(lines: Iterator[Line], delimiter: str) -> Iterator[tuple[int, list[
             taken.append(line)
             yield line.text
 
+    def whole_row(line: Line) -> bool:
+        # Much TSV is written with no quoting, so a quote there may be just a character.
+        return delimiter == "\t" and line.text.count("\t") == width - 1
+
     while True:
         try:
             for cells in csv.reader(
                 feed(), delimiter=delimiter, strict=True, skipinitialspace=True
             ):
-                reason = next(filter(None, map(unreadable, taken)), None)
-                yield BadRow(taken[0].number, reason) if reason else (taken[0].number, cells)
+                if len(taken) > 1 and width > 2 and all(map(whole_row, taken)):
+                    raise csv.Error
+                if reason := next(filter(None, map(unreadable, taken)), None):
+                    yield BadRow(taken[0].number, reason, "".join(line.text for line in taken))
+                else:
+                    yield taken[0].number, cells
                 taken.clear()
             return
         except csv.Error:
@@ -88,9 +102,9 @@ def _records(lines: Iterator[Line], delimiter: str) -> Iterator[tuple[int, list[
             again.extendleft(reversed(taken[1:]))
             taken.clear()
             if reason := unreadable(first):
-                yield BadRow(first.number, reason)
-            elif first.text.count('"') % 2:
-                yield BadRow(first.number, "a quote is opened and not closed")
+                yield BadRow(first.number, reason, first.text)
+            elif first.text.count('"') % 2 and not whole_row(first):
+                yield BadRow(first.number, "a quote is opened and not closed", first.text)
             else:  # typed without escaping, as in: "Vote," she said
                 yield (
                     first.number,

@@ -1,161 +1,144 @@
-"""Posts from a file of rows."""
+"""Posts from a file: an export that is recognised, or any table with a text column."""
 
 import re
-import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from chunav_core.errors import ChunavError
-from chunav_core.post import Post, digest
-from chunav_ingest.rows import BadRow, Row, has_column
-from chunav_ingest.tables import read_rows
-from chunav_ingest.times import AmbiguousDate, DateOrder, order_shown, parse_time
+from chunav_core.post import MAX_FIELD, Deletion, Post
+from chunav_ingest.drafts import Draft, Drafts
+from chunav_ingest.formats.tweets import issued_at, status_url, unescape
+from chunav_ingest.identity import Identities
+from chunav_ingest.rows import BadRow
+from chunav_ingest.tables import Progress
+from chunav_ingest.times import AmbiguousDate, DateOrder, order_shown, parse_time, parse_zone
 
-TEXT = (
-    "full_text",
-    "text",
-    "raw_content",
-    "tweet",
-    "tweet_text",
-    "post_text",
-    "content",
-    "body",
-    "message",
-    "comment",
-    "post",
-    "caption",
-)
-ID = ("id_str", "id", "tweet_id", "post_id", "status_id", "message_id", "comment_id", "_id")
-TIME = (
-    "created_at",
-    "creation_time",
-    "created",
-    "published_at",
-    "posted_at",
-    "datetime",
-    "timestamp",
-)
-AUTHOR = (
-    "author",
-    "username",
-    "screen_name",
-    "user",
-    "author.username",
-    "user.screen_name",
-    "user.username",
-    "author_id",
-    "user_id",
-)
-LOCATION = ("location", "user_location", "author_location")
-GEOTAG = ("geotag", "geo.full_name", "place.full_name", "place_name")
-URL = ("url", "link", "permalink")
-
-# Platforms issue ids this long. A spreadsheet rounds one until it ends in zeros or an exponent.
-_PLATFORM_ID = re.compile(r"[1-9]\d{14,19}(?<!00)")
-_ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d+|\d{14,}00(?:\.0)?")
+_FIRST_ID = re.compile(r"\d{15,}")
 
 
 class PostFile:
-    """Iterates over a file's posts and bad rows. Afterwards, `notes` says what was assumed."""
+    """Iterates over a file's posts, deletions and bad rows. Then `notes` says what was assumed.
+
+    `columns` names the column of any of `drafts.FIELDS`. Raises ChunavError, naming the file, if
+    it cannot be read.
+    """
 
     def __init__(
         self,
         path: Path,
         zone: ZoneInfo,
         date_order: DateOrder | None = None,
-        on_progress: Callable[[int], None] | None = None,
+        on_progress: Progress | None = None,
+        columns: Mapping[str, str] | None = None,
     ) -> None:
         self.path = path
         self.notes: set[str] = set()
         self._zone = zone
         self._date_order = date_order
         self._on_progress = on_progress
+        self._columns = columns or {}
 
-    def __iter__(self) -> Iterator[Post | BadRow]:
-        with closing(_Occurrences()) as occurrences:
-            for row in read_rows(self.path, [TEXT], self._on_progress):
-                try:
-                    yield row if isinstance(row, BadRow) else self._post(row, occurrences)
-                except ValueError as error:
-                    yield BadRow(row.line, str(error))
+    def __iter__(self) -> Iterator[Post | Deletion | BadRow]:
+        drafts = Drafts(self.path, self._columns, self._on_progress)
+        with closing(Identities()) as identities:
+            for item in drafts:
+                if isinstance(item, Draft):
+                    try:
+                        item = self._post(item, identities, drafts.has_times)
+                    except ValueError as error:
+                        item = item.rejected(str(error))
+                yield item
+        for name, caution in drafts.exports.items():
+            self.notes.add(f"read as {name}{caution and f'; {caution}'}")
+        if drafts.passed_over:
+            self.notes.add(f"passed over {drafts.passed_over} notices or attachments with no text")
 
-    def _post(self, row: Row, occurrences: "_Occurrences") -> Post:
-        text, author, written = row.get(*TEXT) or "", row.get(*AUTHOR), self._written_time(row)
-        post_id = row.get(*ID)
-        fingerprint = ""
-        if not (post_id and _PLATFORM_ID.fullmatch(post_id)):
-            # Taken before a zone is assumed, so that another --timezone adds no second copy.
-            moment = written.timestamp() if written and written.tzinfo else written
-            fingerprint = digest(text, author, str(moment))
-            if not post_id or _ROUNDED_ID.fullmatch(post_id):
-                # With no id to say otherwise, a row that repeats another is a post of its own.
-                fingerprint = digest(fingerprint, str(occurrences.count(fingerprint)))
+    def _post(self, draft: Draft, identities: Identities, has_times: bool) -> Post:
+        parts = draft.parts
+        text, author, url = parts.get("text", ""), parts.get("author"), parts.get("url")
+        if not text:
+            raise ValueError("the text is empty")
+        written = self._written_time(draft, has_times)
+        source, post_id, fingerprint = identities.of(draft, text, written)
+        issued = None
+        if source == "x":
+            text = unescape(text)
+            if not fingerprint:
+                issued = issued_at(post_id)
+                url = url or status_url(
+                    author if author and author.isidentifier() else None, post_id
+                )
+        created_at = self._settle(written, issued)
+        edited_at = self._settle(parse_time(parts["edited"])) if parts.get("edited") else None
+        first = _FIRST_ID.search(parts.get("history", ""))
+        if first and issued and first[0] != post_id:
+            post_id, created_at, edited_at = first[0], issued_at(first[0]) or issued, created_at
         return Post(
-            source="file",
-            id=post_id or fingerprint[:16],
+            source=source,
+            id=post_id,
             fingerprint=fingerprint,
             text=text,
-            created_at=self._settle(written),
-            author=author,
-            location=row.get(*LOCATION),
-            geotag=row.get(*GEOTAG),
-            url=row.get(*URL),
+            created_at=created_at,
+            edited_at=edited_at,
+            author=_short(author),
+            location=_short(parts.get("location")),
+            geotag=_short(parts.get("geotag")),
+            url=_short(url),
+            repost_of=_short(parts.get("repost_of")),
         )
 
-    def _written_time(self, row: Row) -> datetime | None:
-        text = _time_cell(row)
-        if text is None:
-            if has_column(row.values, (*TIME, "date", "time")):
+    def _written_time(self, draft: Draft, has_times: bool) -> datetime | None:
+        text = draft.parts.get("time")
+        if not text:
+            if has_times or text is not None:
                 raise ValueError("the time is empty")
             return None
         self._date_order = self._date_order or order_shown(text)
         try:
-            return parse_time(text, self._date_order)
+            time = parse_time(text, self._date_order)
         except AmbiguousDate as error:
-            self._date_order = self._look_for_date_order()
-            if self._date_order is None:
-                raise ChunavError(
-                    f"{self.path}, line {row.line}: {error}; add --date-order dmy or mdy"
-                ) from None
-            return parse_time(text, self._date_order)
+            self._date_order = self._look_for_date_order() or self._usual_date_order(draft, error)
+            time = parse_time(text, self._date_order)
+        if time.tzinfo is None and (zone := draft.parts.get("zone")):
+            return time.replace(tzinfo=parse_zone(zone))
+        return time
 
     def _look_for_date_order(self) -> DateOrder | None:
-        rows = read_rows(self.path, [TEXT]) if self.path.is_file() else ()
-        orders = (order_shown(_time_cell(row) or "") for row in rows if isinstance(row, Row))
-        return next(filter(None, orders), None)
+        drafts = Drafts(self.path, self._columns) if self.path.is_file() else ()
+        times = (draft.parts.get("time", "") for draft in drafts if isinstance(draft, Draft))
+        return next(filter(None, map(order_shown, times)), None)
 
-    def _settle(self, written: datetime | None) -> datetime:
+    def _usual_date_order(self, draft: Draft, error: AmbiguousDate) -> DateOrder:
+        if draft.export.date_order is None:
+            where = f"{self.path}, line {draft.row.line}"
+            raise ChunavError(f"{where}: {error}; add --date-order dmy or mdy") from None
+        self.notes.add("dates were read with the day first; if not so, add --date-order mdy")
+        return draft.export.date_order
+
+    def _settle(self, written: datetime | None, issued: datetime | None = None) -> datetime:
         if written is None:
-            self.notes.add("no created_at column, so its posts carry the time of this import")
-            return datetime.now(UTC)
-        if written.tzinfo is None:
-            self.notes.add(f"times with no zone were read in {self._zone.key}")
-            return written.replace(tzinfo=self._zone)
-        return written
+            if issued is None:
+                self.notes.add(
+                    "no time column, so its posts carry the time of this import; "
+                    "if it has one, add --column time=NAME"
+                )
+            return issued or datetime.now(UTC)
+        if written.tzinfo:
+            return written
+        self.notes.add(f"times with no zone were read in {self._zone.key}")
+        settled = written.replace(tzinfo=self._zone)
+        if issued and settled.utcoffset() and 0 <= _seconds_after(issued, written) < 60:
+            self.notes.add("its ids show that those times are in UTC; add --timezone UTC")
+        return settled
 
 
-def _time_cell(row: Row) -> str | None:
-    if whole := row.get(*TIME):
-        return whole
-    date, time = row.get("date"), row.get("time")
-    if date and time and ":" not in date.removesuffix(" 00:00:00"):
-        return f"{date.removesuffix(' 00:00:00')} {time}"
-    return date or time
+def _seconds_after(issued: datetime, written: datetime) -> float:
+    return (issued - written.replace(tzinfo=UTC)).total_seconds()
 
 
-class _Occurrences:
-    """Counts keys in a temporary database, so that memory stays flat however long the file."""
-
-    def __init__(self) -> None:
-        self._database = sqlite3.connect("")
-        self._database.execute("CREATE TABLE seen (key TEXT PRIMARY KEY, n INT) WITHOUT ROWID")
-
-    def count(self, key: str) -> int:
-        upsert = "INSERT INTO seen VALUES (?, 1) ON CONFLICT DO UPDATE SET n = n + 1 RETURNING n"
-        return int(self._database.execute(upsert, (key,)).fetchone()[0])
-
-    def close(self) -> None:
-        self._database.close()
+def _short(cell: str | None) -> str | None:
+    """An overlong detail is no reason to lose the post."""
+    return cell[:MAX_FIELD] if cell else None

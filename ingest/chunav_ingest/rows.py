@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from chunav_core.errors import ChunavError
 
@@ -13,6 +13,7 @@ Names = Sequence[str]
 
 MAX_LINE = 10_000_000  # characters
 HEADER_SEARCH = 25  # non-blank rows
+_DEPTH = 4
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -38,9 +39,52 @@ class Row(NamedTuple):
         return None
 
 
+class Record(NamedTuple):
+    """An object of JSON or the like, and the one in whose list it stood."""
+
+    line: int
+    values: dict[str, Any]
+    parent: dict[str, Any] | None = None
+
+    def flattened(self) -> Row:
+        """An inner object's keys become columns too: `user.name`."""
+        cells: dict[str, str] = {}
+        _flatten(self.values, "", _DEPTH, cells)
+        return Row(self.line, cells)
+
+
 class BadRow(NamedTuple):
     line: int
     reason: str
+    content: str = ""
+
+
+class EmptyFile(ChunavError):
+    """The file holds nothing at all."""
+
+
+class MissingColumn(ChunavError):
+    """The file lacks a required column."""
+
+
+def cell_text(value: Any) -> str:
+    """A typed value as CSV would hold it."""
+    if isinstance(value, str):
+        return value.strip()
+    if value is None or isinstance(value, dict | list) or value != value:  # the last is NaN
+        return ""
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
+        value = int(value)
+    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+
+
+def _flatten(values: dict[str, Any], prefix: str, depth: int, cells: dict[str, str]) -> None:
+    for name, value in values.items():
+        if not isinstance(value, dict):
+            if not cells.get(key := column_key(prefix + name)):
+                cells[key] = cell_text(value)
+        elif depth > 1:
+            _flatten(value, f"{prefix}{name}.", depth - 1, cells)
 
 
 def unreadable(line: Line) -> str | None:
@@ -55,8 +99,8 @@ def unreadable(line: Line) -> str | None:
 @lru_cache(maxsize=4096)
 def column_key(name: str) -> str:
     """One spelling for `Created At`, `createdAt` and `created_at`. `_id` stays apart from `id`."""
-    name = name.strip().casefold()
-    return name[:1] + re.sub(r"[\s_.-]+", "", name[1:])
+    name = name.strip().strip('\ufeff"').casefold()
+    return name[:1] + re.sub(r"[\s_./()-]+", "", name[1:])
 
 
 def has_column(keys: Iterable[str], names: Names) -> bool:
@@ -65,28 +109,41 @@ def has_column(keys: Iterable[str], names: Names) -> bool:
 
 def missing_column(names: Names, seen: Iterable[str]) -> ChunavError:
     found = ", ".join(repr(name[:30]) for name in list(seen)[:12]) or "nothing"
-    return ChunavError(f"no {names[0]} column (found {found}); name that column '{names[0]}'")
+    return MissingColumn(f"no {names[0]} column (found {found}); name that column '{names[0]}'")
 
 
-class Header(NamedTuple):
-    """The row that names a table's columns."""
+class Header:
+    """The row that names a table's columns. Of two with one name, the first counts."""
 
-    position: int
-    keys: list[str]
+    def __init__(self, position: int, cells: Sequence[str]) -> None:
+        self.position = position
+        self.keys = [column_key(cell[:100]) for cell in cells]
+        first = {key: n for n, key in reversed(list(enumerate(self.keys)))}
+        self._unique = [key if first[key] == n else f"#{n}" for n, key in enumerate(self.keys)]
+        self._blank = dict.fromkeys(self._unique, "")
+        last = max(_width(cells) - 1, 0)
+        self._last = (self._unique[last], cells[last].strip().lower()) if cells else ("", "")
+
+    def has(self, required: Sequence[Names]) -> bool:
+        return all(has_column(self.keys, names) for names in required)
 
     def row(self, line: int, cells: Sequence[str]) -> Row | BadRow | None:
         """The cells under these columns. None for a blank row, or the header over again."""
-        if any(cell.strip() for cell in cells[len(self.keys) :]):
-            reason = f"{len(cells)} fields under {len(self.keys)} columns; is a quote missing?"
-            return BadRow(line, reason)
-        pairs = zip(self.keys, map(str.strip, cells), strict=False)
-        filled = {key: cell for key, cell in pairs if cell}
-        repeats_header = len(filled) > 1 and all(
-            len(cell) < 100 and column_key(cell) == key for key, cell in filled.items()
-        )
-        if repeats_header or not filled:
+        width = len(self.keys)
+        if len(cells) > width and _width(cells) > width:
+            reason = f"{len(cells)} fields under {width} columns; is a quote missing?"
+            return BadRow(line, reason, "\t".join(cells))
+        values = dict(zip(self._unique, map(str.strip, cells), strict=False))
+        if len(cells) < width:
+            values = self._blank | values
+        if not any(values.values()):
             return None
-        return Row(line, dict.fromkeys(self.keys, "") | filled)
+        key, name = self._last
+        if width > 1 and values[key].lower() == name:
+            again = zip(Header(0, cells).keys, self.keys, strict=False)
+            if all(one == other for one, other in again):
+                return None
+        return Row(line, values)
 
 
 def find_header(candidates: Sequence[Sequence[str]], required: Sequence[Names]) -> Header:
@@ -95,13 +152,22 @@ def find_header(candidates: Sequence[Sequence[str]], required: Sequence[Names]) 
     for position, cells in enumerate(candidates):
         if _width(cells) > _width(widest) or _width(widest) <= 1:
             widest = cells
-            keys = [column_key(cell[:100]) for cell in cells]
-            if all(has_column(keys, names) for names in required):
-                _refuse_repeats(keys, required)
-                return Header(position, keys)
+            header = Header(position, cells)
+            if header.has(required) and not _is_title(cells, candidates[position + 1 :], required):
+                _refuse_repeats(header.keys, required)
+                return header
     first = next((cells for cells in candidates if _width(cells) == _width(widest)), widest)
-    keys = [column_key(cell[:100]) for cell in first]
-    raise missing_column(next(n for n in required if not has_column(keys, n)), first)
+    keys = Header(0, first).keys
+    raise missing_column(next((n for n in required if not has_column(keys, n)), required[0]), first)
+
+
+def _is_title(
+    cells: Sequence[str], below: Sequence[Sequence[str]], required: Sequence[Names]
+) -> bool:
+    """As with `Tweets` alone, just above `id, text`."""
+    if _width(cells) > 1 or not below or _width(below[0]) <= 1:
+        return False
+    return Header(0, below[0]).has(required) and not has_column(Header(0, cells).keys, ["text"])
 
 
 def _width(cells: Sequence[str]) -> int:

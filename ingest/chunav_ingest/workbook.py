@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import IO, Any
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZipFile
 
 from chunav_core.errors import ChunavError
-from chunav_ingest.rows import HEADER_SEARCH, BadRow, Names, Row, find_header
+from chunav_ingest.rows import HEADER_SEARCH, BadRow, Names, Row, cell_text, find_header
 
 MAX_UNPACKED = 1_000_000_000  # bytes
 
@@ -15,17 +15,22 @@ def read_workbook(stream: IO[bytes], required: Sequence[Names]) -> Iterator[Row 
     """The rows of every sheet that has the required columns."""
     from openpyxl import load_workbook
 
+    if sum(part.file_size for part in ZipFile(stream).infolist()) > MAX_UNPACKED:
+        raise ChunavError("the workbook unpacks to more than 1 GB; save it as CSV")
     try:
-        if sum(part.file_size for part in ZipFile(stream).infolist()) > MAX_UNPACKED:
-            raise ChunavError("the workbook unpacks to more than 1 GB; save it as CSV")
-        workbook = load_workbook(stream, read_only=True, data_only=True)
-    except (BadZipFile, KeyError):
-        raise ChunavError("not an xlsx workbook, or a damaged one") from None
+        yield from _sheets(load_workbook(stream, read_only=True, data_only=True), required)
+    except (KeyError, ValueError, SyntaxError):  # the last is XML's
+        raise ChunavError("the workbook is damaged") from None
+
+
+def _sheets(workbook: Any, required: Sequence[Names]) -> Iterator[Row | BadRow]:
     errors = []
     for sheet in workbook.worksheets:
         sheet.reset_dimensions()  # some writers record too small a range
         numbered = enumerate(sheet.iter_rows(values_only=True), 1)
-        filled = ((n, cells) for n, values in numbered if any(cells := list(map(_text, values))))
+        filled = (
+            (n, cells) for n, values in numbered if any(cells := list(map(cell_text, values)))
+        )
         head = list(islice(filled, HEADER_SEARCH))
         try:
             header = find_header([cells for _, cells in head], required)
@@ -36,9 +41,3 @@ def read_workbook(stream: IO[bytes], required: Sequence[Names]) -> Iterator[Row 
         yield from filter(None, (header.row(number, cells) for number, cells in body))
     if errors and len(errors) == len(workbook.worksheets):
         raise errors[0]
-
-
-def _text(value: Any) -> str:
-    if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
-        value = int(value)
-    return "" if value is None else str(value)

@@ -1,12 +1,16 @@
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from chunav_core.campaign import find_zone
 from chunav_core.errors import ChunavError
 from chunav_ingest.files import PostFile
 from chunav_ingest.rows import BadRow
 from tests.support.posts import NOON
+
+TWEET = str((1_713_508_200_123 - 1_288_834_974_657 << 22) + 77)  # issued at NOON
 
 
 @pytest.fixture
@@ -70,9 +74,63 @@ def test_rows_with_no_usable_id_stay_apart_and_come_out_the_same_again(file, id)
     assert keys(file(content)) == keys(file(content, zone="UTC"))
 
 
-def test_a_platforms_id_names_one_post_in_any_export(file):
-    short, full = (
-        "id,text\n1781234567890123457,Go and…",
-        "id,text\n1781234567890123457,Go and vote",
-    )
-    assert keys(file(short)) == keys(file(full))
+def test_a_tweets_id_names_one_post_in_any_table(file):
+    [short] = file(f"id,created,text\n{TWEET},2024-04-19 06:30:00,Go &amp;…")
+    [full] = file(f"Tweet Id,Date,Tweet\n{TWEET},2024-04-19 12:00:00 IST,Go &amp; vote")
+    [linked] = file(f"id,text,link\n1.78E+18,Go,https://twitter.com/asha/status/{TWEET}?s=20")
+    assert {(post.source, post.id, post.fingerprint) for post in (short, full, linked)} == {
+        ("x", TWEET, "")
+    }
+    assert (full.text, linked.created_at) == ("Go & vote", NOON)
+
+
+def test_a_long_id_that_is_not_the_rows_own_merges_nothing(file):
+    replies = f"{TWEET},2024-04-19T06:41:07Z,a\n{TWEET},2024-04-19T06:52:31Z,b"
+    assert len(keys(file(f"tweet_id,created_at,text\n{replies}"))) == 2
+    link = f"https://x.com/asha/status/{TWEET}"
+    assert len(keys(file(f"url,text\n{link},a\n{link},b"))) == 2
+
+
+@given(st.lists(st.integers(0, 5000), min_size=2, max_size=20, unique=True), st.integers(2, 14))
+def test_no_rounding_of_ids_merges_posts(file, steps, digits):
+    for spell in (lambda n: f"{n:.{digits}E}", lambda n: n // 10_000 * 10_000):
+        rows = (f"{spell(int(TWEET) + step)},2024-04-19T06:30:00Z,post {step}" for step in steps)
+        assert len(keys(file("\n".join(["id,created_at,text", *rows])))) == len(steps)
+
+
+def test_a_row_scraped_twice_is_one_post_though_its_id_was_rounded(file):
+    row = "1.49E+18,asha,2022-02-19 05:29:50 IST,a\n"
+    assert len(keys(file(f"id,username,created_at,text\n{row}{row}"))) == 1
+
+
+def test_ids_that_contradict_the_assumed_zone_are_pointed_out(file):
+    posts = file(f"id,created,text\n{TWEET},2024-04-19 06:30:00,a")
+    list(posts)
+    assert any("--timezone UTC" in note for note in posts.notes)
+
+
+def test_what_scripts_do_to_cells_is_undone(file):
+    user = "\"{'id': 1, 'username': 'asha', 'location': 'Pune, India'}\""
+    rows = [f"b'\\xe0\\xa4\\xb5 vote',{user},NA", "<U+0935> vote,nan,\"Place(fullName='Goa')\""]
+    assert [
+        (post.text, post.author, post.location, post.geotag)
+        for post in file("\n".join(["text,user,place", *rows]))
+    ] == [("व vote", "asha", "Pune, India", None), ("व vote", None, None, "Goa")]
+
+
+def test_a_column_that_names_its_zone_is_read_in_it(file):
+    assert [post.created_at for post in file("Date (UTC),text\n2024-04-19 06:30,a")] == [NOON]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "text,Said,When\nno,yes,2024-04-19T06:30Z",
+        '{"text": "no", "said": "yes", "when": 1713508200, "comments": []}',
+    ],
+)
+def test_named_columns_come_first_and_must_exist(file, content):
+    [post] = file(content, columns={"text": "said", "time": "when"})
+    assert (post.text, post.created_at) == ("yes", NOON)
+    with pytest.raises(ChunavError, match=r"no who column.*--column"):
+        list(file(content, columns={"author": "who"}))

@@ -2,6 +2,7 @@ import csv
 import gzip
 import io
 import json
+import zipfile
 
 import pytest
 from hypothesis import given
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from chunav_core.errors import ChunavError
+from chunav_ingest import json_document
 from chunav_ingest.rows import MAX_LINE
 from chunav_ingest.tables import BadRow, read_rows
 
@@ -46,6 +48,13 @@ def test_any_bytes_after_the_first_line_give_rows_and_no_crash(tmp_path, start, 
     [
         "\ufeffid,TEXT\r\n1,one\r\n2,two",
         "Booth reports, April\n\n id ; Tweet \n1;one\n;\n\n2;two\n",
+        "Tweets\nid,tweet\n1,one\n2,two\n",
+        "\n" * 300 + "id,text\n1,one\n" + ",\n" * 300 + "\ufeffid,text\n2,two\n",
+        '[{"text": "one"}, {"text": "two"}]',
+        '{\n "message": "ok",\n "data": [{"text": "one"}, {"text": "two"}]\n}',
+        '{\n "text": "one"\n}\n{\n "text": "two", "items": [{"text": "no"}]\n}',
+        '{"id": {"0": 1, "1": 2}, "text": {"0": "one", "1": "two"}}',
+        '{"text": "one", "score": NaN}\n{"text": "two", "bio": "\\ud83d"}',
         "sep=;\nid;text\n1;one\n2;two\n",
         ",id,text,,\n0,1,one,,\n,id,text,,\n1,2,two\n",
         'id, text\r1, "one"\r2, two\r',
@@ -58,6 +67,43 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(tmp_path, content):
 
 def test_a_single_column_keeps_its_commas_and_quotes(tmp_path):
     assert read(tmp_path, 'text\none, two\n"Vote," she said\n') == ["one, two", '"Vote," she said']
+
+
+def test_quotes_in_unquoted_tsv_swallow_no_row(tmp_path):
+    content = 'id\tuser\ttext\n1\ta\t"one\n2\tb\ttwo"\n'
+    assert read(tmp_path, content) == ['"one', 'two"']
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_parquet_is_read(tmp_path, pack):
+    import pyarrow.parquet
+
+    saved = io.BytesIO()
+    pyarrow.parquet.write_table(pyarrow.table({"Text": ["one", None], "n": [1, 2]}), saved)
+    assert read(tmp_path, pack(saved.getvalue())) == ["one", None]
+
+
+def test_each_table_in_a_zip_is_read(tmp_path):
+    saved = io.BytesIO()
+    with zipfile.ZipFile(saved, "w") as archive:
+        for name, content in {
+            "a.csv": "text\none",
+            "b.json": '{"text": "two"}',
+            "c.jpg": "?",
+        }.items():
+            archive.writestr(name, content)
+    assert read(tmp_path, saved.getvalue()) == ["one", "two"]
+
+
+@given(st.lists(st.lists(TEXTS, max_size=5), max_size=4), st.integers(0, 400))
+def test_a_document_read_in_parts_gives_each_post_once(tmp_path, monkeypatch, chats, part):
+    monkeypatch.setattr(json_document, "PART", part)
+    listed = [
+        {"messages": [{"tags": [{}], "text": text, "items": [{"a": 1}]} for text in chat]}
+        for chat in chats
+    ]
+    document = {"chats": {"list": listed}, "left_chats": {"list": listed}}
+    assert read(tmp_path, json.dumps(document, indent=1)) == 2 * [t for c in chats for t in c]
 
 
 def test_every_sheet_with_a_text_column_is_read(tmp_path):
@@ -94,6 +140,9 @@ def test_a_bad_row_has_its_line_number_and_the_rest_are_kept(tmp_path, content, 
         ("text,Text\na,b\n", "two columns"),
         ("\n\n", "empty"),
         ("id,text\n".encode("utf-16"), "not UTF-8"),
+        ('[{"text": "one"}, {"te', "cut short"),
+        ('[{"a":' * 200, "levels"),
+        (b"PAR1 and no more", "Parquet"),
         (b"PK\x03\x04 and no more", "workbook"),
         (gzip.compress(b"id,text\n1,one\n", mtime=0)[:-9], "ended before"),
     ],

@@ -1,10 +1,10 @@
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chunav_ingest.times import AmbiguousDate, parse_time
+from chunav_ingest.times import AmbiguousDate, parse_time, parse_zone
 from tests.support.posts import NOON
 
 
@@ -20,6 +20,12 @@ from tests.support.posts import NOON
         "19/04/2024 12:00 pm IST",
         "1713508200",
         "1713508200000",
+        "1713508200000000000",
+        "2024-04-19 02:30:00 EDT",
+        "2024-04-19 12:00:00 India Standard Time",
+        "2024-04-19 12:00:00 +0530 IST",
+        "Apr 19, 2024 · 6:30 AM UTC",
+        "19-Apr-24 12:00\u202fPM IST",
     ],
 )
 def test_spellings_of_one_moment(text):
@@ -45,6 +51,13 @@ def test_a_written_time_is_read_back(time, spelling):
 
 def test_a_spreadsheets_day_number_is_a_time():
     assert parse_time("45401.5").replace(tzinfo=UTC) == datetime(2024, 4, 19, 12, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    ("text", "hours"), [("+0530", 5.5), ("530", 5.5), ("-500", -5), ("0", 0), ("IST", 5.5)]
+)
+def test_a_zone_in_a_column_of_its_own(text, hours):
+    assert parse_zone(text).utcoffset(None) == timedelta(hours=hours)
 
 
 def test_day_and_month_are_not_guessed():

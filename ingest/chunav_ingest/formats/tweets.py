@@ -22,6 +22,16 @@ def id_in_url(url: str | None) -> str | None:
     return match[1] if match else None
 
 
+def shows_time(post_id: str, written: datetime) -> bool:
+    """Whether X issued this id at this time, in some zone. Nothing else's id is likely to."""
+    issued = issued_at(post_id)
+    if issued is None:
+        return False
+    gap = (issued - written.replace(tzinfo=written.tzinfo or UTC)).total_seconds()
+    slack = 2 if written.second else 60  # a spreadsheet drops the seconds
+    return abs(gap) < 15 * 3600 and (gap + 2) % 1800 <= slack + 2
+
+
 def issued_at(post_id: str) -> datetime | None:
     """The second that X wrote into the id, if it has the shape of one of X's."""
     if not _SNOWFLAKE.fullmatch(post_id):

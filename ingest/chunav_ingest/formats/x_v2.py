@@ -16,13 +16,13 @@ def posts_of(page: Json, on_bad: Callable[[Any, str], None] | None = None) -> It
     An item that cannot be a post goes to `on_bad` with the reason, and the rest still come.
     Without `on_bad` it raises ValueError, after the rest.
     """
-    data, included = page.get("data") or [], _Included(page.get("includes"))
+    data, included = page.get("data") or [], Included(page.get("includes"))
     failure = None
     for item in data if isinstance(data, list) else [data]:
         try:
-            post = _post(item, included)
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
-            failure = f"it has no {error}" if isinstance(error, KeyError) else str(error)
+            post = post_of(item, included)
+        except ValueError as error:
+            failure = str(error)
             if on_bad:
                 on_bad(item, failure)
         else:
@@ -31,7 +31,7 @@ def posts_of(page: Json, on_bad: Callable[[Any, str], None] | None = None) -> It
         raise ValueError(f"not a post of X's: {failure}")
 
 
-class _Included:
+class Included:
     """What a page's posts refer to, by id."""
 
     def __init__(self, includes: Any) -> None:
@@ -44,7 +44,17 @@ class _Included:
         self.posts = by_id("tweets") | by_id("posts")
 
 
-def _post(item: Json, included: _Included) -> Post:
+def post_of(item: Json, included: Included) -> Post:
+    """Raises ValueError, naming the cause, if the item cannot be a post."""
+    try:
+        return _post(item, included)
+    except KeyError as error:
+        raise ValueError(f"it has no {error}") from None
+    except (TypeError, AttributeError) as error:
+        raise ValueError(f"a field has the wrong type: {error}") from None
+
+
+def _post(item: Json, included: Included) -> Post:
     # twarc's flattened posts hold inline what a page keeps under `includes`.
     author = item.get("author") or included.users.get(str(item.get("author_id")), {})
     geo = item.get("geo") or {}
