@@ -5,14 +5,16 @@ from datetime import datetime
 from typing import Any, TypeVar, get_args
 from zoneinfo import ZoneInfo
 
+from chunav_core.actors import ActorMatcher
 from chunav_core.errors import ChunavError
 from chunav_core.language import LANGUAGE_NAMES
+from chunav_core.settings.actors import ActorSettings
 from chunav_core.states import find_state
 from chunav_core.verdict import TARGETS
 from chunav_ingest.times import parse_time
+from chunav_store.groups import Grouping
 from chunav_store.rollups import bucket_of
 from chunav_store.selection import Selection
-from chunav_store.trends import Grouping
 
 T = TypeVar("T")
 Typed = Sequence[str] | None
@@ -33,6 +35,18 @@ def parse_selection(
         name: _each(typed, *_FILTERS[name]) for name, typed in filters.items()
     }
     return Selection(since=start, until=end, **chosen)
+
+
+def parse_actors(typed: Typed, settings: ActorSettings, stored: Iterable[str]) -> tuple[str, ...]:
+    """Ids, from ids, names or aliases. `stored` are the ids that the database knows."""
+    by_id = _one_of([*settings.enabled(), *stored])
+    matcher = ActorMatcher(settings)
+
+    def find(word: str) -> str | None:
+        named = matcher.find(word)
+        return by_id(word) or (named.pop() if len(named) == 1 else None)
+
+    return _each(typed, find, "one actor's id, name or alias; `--by actor` lists the ids")
 
 
 def _each(typed: Typed, find: Callable[[str], T | None], expected: str) -> tuple[T, ...]:

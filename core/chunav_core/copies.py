@@ -4,7 +4,6 @@ Texts that share a mark are copies, with no further comparison, so the groups ar
 whatever order the texts come. Stored marks depend on every constant here.
 """
 
-import re
 from collections.abc import Sequence
 from hashlib import blake2b
 from itertools import chain
@@ -12,10 +11,10 @@ from itertools import chain
 import numpy as np
 
 from chunav_core.memo import Memo
+from chunav_core.reposts import without_credit
 from chunav_core.spelling import fold
 from chunav_core.text import WORD, normalise, prose
 
-_REPOST_PREFIX = re.compile(r"(?:\s*RT @\w+:?)+\s*")
 _FEWEST_WORDS = 3  # with fewer, the message is in the links, hashtags or emoji
 _OPENING = 100  # characters; a repost cut at 140 keeps at least these
 _FEWEST_OPENING_LETTERS = 50
@@ -43,10 +42,7 @@ def marks_of(texts: Sequence[str]) -> list[list[int]]:
     """Each text's marks, of 63 bits. The first stands for all its words, in order."""
     marks, telling = [], []
     for text in texts:
-        text = normalise(text)
-        if prefix := _REPOST_PREFIX.match(text):
-            text = text[prefix.end() :]
-        tokens = text.split()
+        tokens = without_credit(normalise(text)).split()
         words, text = _words(tokens), " ".join(tokens)
         own = [_hash(" ".join(words) if len(words) >= _FEWEST_WORDS else text.casefold())]
         opening = text[:_OPENING]

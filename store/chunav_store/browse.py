@@ -6,7 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from chunav_store.database import Database
-from chunav_store.schema.posts import dropped, posts, rollups
+from chunav_store.schema.posts import dropped, mentions, posts, rollups
 from chunav_store.selection import Selection
 
 
@@ -21,6 +21,11 @@ def time_span(database: Database) -> tuple[datetime, datetime] | None:
     return datetime.fromtimestamp(first, UTC), datetime.fromtimestamp(last, UTC)
 
 
+def named_actors(database: Database) -> set[str]:
+    """The id of every actor that a stored post names, whether or not the campaign still has it."""
+    return {actor for (actor,) in database.rows(sa.select(mentions.c.actor).distinct())}
+
+
 def dropped_counts(database: Database, selection: Selection) -> dict[str, int]:
     """Filtered posts by reason. They were never judged, so only the selection's times apply."""
     query = sa.select(dropped.c.reason, sa.func.count().label("posts"))
@@ -29,7 +34,7 @@ def dropped_counts(database: Database, selection: Selection) -> dict[str, int]:
 
 
 def latest_flagged(database: Database, selection: Selection, most: int) -> list[dict[str, Any]]:
-    query = posts.select().where(posts.c.hate, *selection.on_posts())
+    query = posts.select().where(posts.c.hate, posts.c.deleted_at.is_(None), *selection.on_posts())
     return [
         row._asdict()
         for row in database.rows(query.order_by(posts.c.created_at.desc()).limit(most))

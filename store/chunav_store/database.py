@@ -61,7 +61,7 @@ class Database:
         with self.transaction() as connection:
             if connection.dialect.name == "sqlite":
                 connection.exec_driver_sql("PRAGMA cache_size = -65536")  # KiB
-                connection.exec_driver_sql("PRAGMA secure_delete = FAST")
+                connection.exec_driver_sql("PRAGMA secure_delete = ON")  # overwrite erased text
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             else:
                 connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_WRITE_LOCK)))

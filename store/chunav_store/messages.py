@@ -42,7 +42,7 @@ def _known(connection: sa.Connection, wanted: set[int]) -> dict[int, int]:
     query = sa.select(marks.c.mark, sa.func.coalesce(merged_messages.c.message, marks.c.message))
     query = query.outerjoin(merged_messages, merged_messages.c.was == marks.c.message)
     rows = connection.execute(query.where(among(connection, marks.c.mark, sorted(wanted))))
-    return {mark: message for mark, message in rows}
+    return dict(rows.all())
 
 
 def _remember(connection: sa.Connection, messages: Mapping[int, int]) -> None:

@@ -116,7 +116,7 @@ def _replace(connection: sa.Connection, old: list[PostRow], rows: list[_Row]) ->
         connection.execute(posts.update().where(posts.c.seq == sa.bindparam("at")), edits)
     if added := [row for row in rows if row["key"] not in seqs]:
         adding = posts.insert().returning(posts.c.key, posts.c.seq)
-        seqs |= {key: seq for key, seq in connection.execute(adding, added)}
+        seqs |= dict(connection.execute(adding, added).all())
     if named := [{"seq": seqs[row["key"]], "actor": a} for row in rows for a in row["actors"]]:
         connection.execute(mentions.insert(), named)
     recount(connection, rows, old)

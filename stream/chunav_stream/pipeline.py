@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from chunav_classifier import Classifier
+from chunav_core.actors import ActorMatcher
 from chunav_core.campaign import Campaign
 from chunav_core.filter import DropReason, PostFilter
 from chunav_core.places import locate
@@ -28,6 +29,7 @@ class Pipeline:
         self.campaign = campaign
         self.topics = TopicKeeper(database, campaign.topics)
         self._classifier = classifier
+        self._actors = ActorMatcher(campaign.actors)
         self._filter = None if keep_all else PostFilter(campaign.filter)
 
     def batches(self, events: Iterable[Event]) -> Iterator[list[Event]]:
@@ -66,6 +68,12 @@ class Pipeline:
         texts = [post.text for post in posts]
         findings = zip(posts, self._classifier.judge(texts), self.topics.assign(texts), strict=True)
         return [
-            JudgedPost(post, judgement, locate(post.text, post.location, post.geotag), topic)
+            JudgedPost(
+                post,
+                judgement,
+                locate(post.text, post.location, post.geotag),
+                topic,
+                self._actors.find(post.text),
+            )
             for post, judgement, topic in findings
         ]

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chunav_core.post import MAX_TEXT
+from chunav_core.post import MAX_TEXT, Deletion
 from chunav_ingest.records import pack, unpack
 from tests.support.posts import post
 
@@ -13,8 +13,8 @@ POSTS = st.builds(
 )
 
 
-@given(st.lists(POSTS), st.integers(1, 120))
-def test_packed_posts_come_back_in_order(posts, repeats):
+@given(st.lists(POSTS | st.builds(Deletion)), st.integers(1, 120))
+def test_packed_events_come_back_in_order(posts, repeats):
     unpacked = [unpack(record) for record in pack(posts * repeats)]
     assert [p for found, _ in unpacked for p in found] == posts * repeats
     assert all(0 < len(found) <= 100 and not causes for found, causes in unpacked)
@@ -33,8 +33,9 @@ def test_any_other_bytes_give_a_cause(record):
 
 def test_format_1_is_read():
     fields = {"source": "test", "id": "1", "text": "a", "created_at": "2024-04-19T06:30:00Z"}
-    record = json.dumps({"version": 1, "posts": [fields]}).encode()
-    assert unpack(record) == ([post(1, "a")], [])
+    deleted = {"deleted": {"source": "test", "id": "2"}}
+    record = json.dumps({"version": 1, "posts": [fields, deleted]}).encode()
+    assert unpack(record) == ([post(1, "a"), Deletion(source="test", id="2")], [])
 
 
 @pytest.mark.parametrize(

@@ -58,11 +58,12 @@ def test_a_post_comes_back_as_written_less_any_nul(database):
 
 
 def test_giving_topics_later_moves_each_count_once(database):
-    write_batch(database, [judged(1, hate=True), judged(2), judged(3, topic=7)])
+    write_batch(database, [judged(1, hate=True, actors=["bjp"]), judged(2), judged(3, topic=7)])
     waiting = topics.texts_awaiting_topic(database, 10)
     for _ in range(2):
         topics.give_topics(database, dict.fromkeys(waiting, 5))
     assert counts(database, "topic") == [(5, 2, 1), (7, 1, 0)]
+    assert counts(database, "topic", "actor") == [(5, "bjp", 2, 1)]
     assert topics.texts_awaiting_topic(database, 10) == {}
 
 

@@ -91,3 +91,25 @@ def test_since_is_included_and_until_is_not(database):
     write_batch(database, [judged(n, minutes=n) for n in range(-3, 13)])
     selection = Selection(since=NOON, until=NOON + timedelta(minutes=10))
     assert trends(database, [], selection, INDIA)[0].posts == 10
+
+
+def test_an_actors_rate_is_over_all_judged_posts_and_a_post_counts_once(database):
+    batch = [
+        judged(1, hate=True, actors=["bjp", "dmk"]),
+        judged(2, hate=True, target="community", actors=["bjp"]),
+        judged(3, actors=["dmk"]),
+        judged(4, hate=True, state="IN-GA"),
+    ]
+    write_batch(database, batch)
+
+    def ask(*by, **filters):
+        found = trends(database, by, Selection(**filters), INDIA)
+        return [(*t.keys.values(), t.judged, t.flagged, t.mentions) for t in found]
+
+    assert ask("actor") == [("bjp", 4, 2, 2), ("dmk", 4, 1, 2)]
+    assert ask("actor", target=("community",)) == [("bjp", 4, 1, 2), ("dmk", 4, 0, 2)]
+    assert ask("actor", actor=("aap",)) == [("aap", 4, 0, 0)]
+    assert ask("state", actor=("dmk",)) == [("IN-GA", 1, 0, 0), (None, 3, 1, 2)]
+    assert ask("state", actor=("bjp", "dmk")) == [("IN-GA", 1, 0, 0), (None, 3, 2, 3)]
+    assert ask("day", "topic", actor=("bjp", "dmk")) == [(date(2024, 4, 19), None, 4, 2, 3)]
+    assert ask(source=("nowhere",), actor=("bjp",)) == [(0, 0, 0)]

@@ -17,7 +17,15 @@ def post(id=1, text="Long queues to vote today", minutes=0, **fields):
 
 
 def judged(
-    id=1, *, hate=False, target="individual", state=None, topic=None, language="en", **fields
+    id=1,
+    *,
+    hate=False,
+    target="individual",
+    state=None,
+    topic=None,
+    language="en",
+    actors=(),
+    **fields,
 ):
     judgement = Judgement(
         language=language,
@@ -33,7 +41,9 @@ def judged(
         fake_score=0.1,
         model="test-1",
     )
-    return JudgedPost(post(id, **fields), judgement, state and Placement(state, "text"), topic)
+    return JudgedPost(
+        post(id, **fields), judgement, state and Placement(state, "text"), topic, actors
+    )
 
 
 def write_posts(path, posts):

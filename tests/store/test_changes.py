@@ -1,0 +1,141 @@
+"""Edits and deletions."""
+
+import random
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+
+import pytest
+import sqlalchemy as sa
+
+from chunav_classifier import load_model
+from chunav_core.campaign import find_zone, load_campaign
+from chunav_core.post import Deletion, Post
+from chunav_store.browse import dropped_counts, latest_flagged
+from chunav_store.database import Database
+from chunav_store.deletions import TOMBSTONE_LIFE, expire_tombstones
+from chunav_store.posts import JudgedPost, apply_batch
+from chunav_store.schema.posts import actor_rollups, dropped, mentions, posts, rollups
+from chunav_store.selection import Selection
+from chunav_store.trends import trends
+from chunav_stream.pipeline import Pipeline
+from tests.support.posts import NOON, judged, post
+
+LATER = NOON + timedelta(minutes=9)
+
+
+def deletion(id):
+    return Deletion(source="test", id=str(id))
+
+
+def deliver(database, *events):
+    """A bare Post is one that the filter dropped."""
+    return apply_batch(
+        database,
+        [event for event in events if isinstance(event, JudgedPost)],
+        {event: "off_topic" for event in events if isinstance(event, Post)},
+        [event for event in events if isinstance(event, Deletion)],
+    )
+
+
+def stored(database, *columns):
+    return [tuple(row) for row in database.rows(sa.select(*posts.c[columns]).order_by(posts.c.seq))]
+
+
+def counts(database, *by):
+    found = trends(database, by, Selection(), find_zone("UTC"))
+    return [(*trend.keys.values(), trend.posts, trend.flagged) for trend in found]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_newest_edit_holds_the_text_and_the_counts(database, order):
+    first = judged(1, text="old", hate=True, state="IN-GA", actors=["bjp"])
+    edit = judged(1, text="new", state="IN-UP", actors=["aap"], edited_at=LATER)
+    written = [deliver(database, version) for version in [first, edit][::order] * 2]
+    assert written == [(1, 0), (0, order == 1), (0, 0), (0, 0)]
+    assert stored(database, "text", "hate") == [("new", False)]
+    assert counts(database, "state", "actor") == [("IN-UP", "aap", 1, 0)]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_edit_that_leaves_the_campaign_takes_the_post_with_it(database, order):
+    for version in [judged(1, hate=True), post(1, "lunch", edited_at=LATER)][::order] * 2:
+        deliver(database, version)
+    assert counts(database) == [(0, 0)]
+    assert dropped_counts(database, Selection()) == {"off_topic": 1}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_deletion_erases_a_post_and_its_reposts_text_but_no_count(database, order):
+    original = judged(1, hate=True, author="a", location="Goa", geotag="Goa", url="link")
+    repost = judged(2, hate=True, author="b", repost_of="1")
+    for events in [[original, repost], [deletion(1)]][::order]:
+        deliver(database, *events)
+    deliver(database, original, repost, judged(1, hate=True, text="again", edited_at=LATER))
+    assert stored(database, "text", "id", "author", "location", "geotag", "url", "repost_of") == [
+        ("", "", None, None, None, None, None),
+        ("", "2", "b", None, None, None, None),
+    ]
+    assert counts(database) == [(2, 2)]
+    assert latest_flagged(database, Selection(), 5) == []
+
+
+def test_only_tombstones_that_matched_nothing_expire(database):
+    deliver(database, deletion(1), deletion(2), deletion(3))
+    deliver(database, judged(1), judged(4, repost_of="2"))
+    assert expire_tombstones(database) == 0
+    assert expire_tombstones(database, datetime.now(UTC) + TOMBSTONE_LIFE) == 1
+    deliver(database, judged(1, edited_at=LATER), judged(2), judged(3, text="kept"))
+    assert stored(database, "text") == [("",), ("",), ("",), ("kept",)]
+
+
+def invent_events(rng):
+    words = [f"word{n}" for n in range(16)]
+    for id in range(40):
+        repost_of = rng.choice([None, str(rng.randrange(40))])
+        for edit in range(rng.randint(1, 3)):
+            version = judged(
+                id,
+                text=" ".join(rng.sample(words, 10)),
+                hate=rng.choice([True, False, None]),
+                state=rng.choice([None, "IN-UP"]),
+                actors=rng.sample(["bjp", "aap", "sikhs"], rng.randrange(3)),
+                author=f"a{id % 7}",
+                repost_of=repost_of,
+                edited_at=NOON + timedelta(minutes=edit) if edit else None,
+            )
+            yield version.post if rng.random() < 0.15 else version
+        if rng.random() < 0.25:
+            yield deletion(id)
+
+
+def contents(database):
+    columns = [c for c in posts.c if c.name not in ("seq", "stored_at", "deleted_at")]
+    queries = [
+        sa.select(*columns, posts.c.deleted_at.is_(None)),
+        sa.select(posts.c.key, mentions.c.actor).where(mentions.c.seq == posts.c.seq),
+        *(table.select() for table in (rollups, actor_rollups, dropped)),
+    ]
+    return [sorted(map(repr, database.rows(query))) for query in queries]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_order_replays_and_racing_workers_change_nothing(database, tmp_path, seed):
+    rng = random.Random(seed)
+    events = list(invent_events(rng))
+    shuffled = rng.sample(events * 2, len(events) * 2)
+    batches = [shuffled[start : start + 6] for start in range(0, len(shuffled), 6)]
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(lambda batch: deliver(database, *batch), batches))
+    with closing(Database(f"sqlite:///{tmp_path}/calm.db")) as calm:
+        deliver(calm, *events)
+        assert contents(database) == contents(calm)
+
+
+def test_the_summary_names_edits_and_deletions_only_when_there_are_some(database):
+    pipeline = Pipeline(database, load_campaign(), load_model("light"))
+    plain = "duplicate 0, filtered 0, rejected 0"
+    assert str(pipeline.process([post(1), post(2)])) == f"read 2, stored 2, {plain}"
+    changes = [post(1, "Long queues to vote for the DMK", edited_at=LATER), deletion(2)]
+    assert str(pipeline.process(changes)) == f"read 2, stored 0, {plain}, edits 1, deletions 1"
+    assert stored(database, "actors") == [(["dmk"],), ([],)]
