@@ -6,14 +6,19 @@ from typing import Annotated
 
 import typer
 
+from chunav.commands import alerts, telegram
 from chunav.commands.classify import classify
 from chunav.commands.dashboard import dashboard
 from chunav.commands.demo import demo
+from chunav.commands.evaluate import evaluate
 from chunav.commands.ingest import ingest
 from chunav.commands.init import init
 from chunav.commands.migrate import migrate
 from chunav.commands.query import query
 from chunav.commands.run import run
+from chunav.commands.topics import topics
+from chunav.commands.train import train
+from chunav.commands.watch import watch
 from chunav.commands.worker import worker
 from chunav.terminal import say
 from chunav_core.errors import ChunavError
@@ -24,8 +29,12 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (demo, init, run, classify, query, dashboard, ingest, worker, migrate):
+_ON_A_LAPTOP = (demo, init, watch, run, classify, query, topics, train, evaluate)
+_IN_A_DEPLOYMENT = (ingest, worker, dashboard, migrate)
+for command in (*_ON_A_LAPTOP, *_IN_A_DEPLOYMENT):
     app.command()(command)
+app.add_typer(alerts.app, name="alerts")
+app.add_typer(telegram.app, name="telegram")
 
 
 def _show_version(asked: bool) -> None:
