@@ -54,7 +54,7 @@ class Producer:
             self._producer.send(self._settings.dead_letter_topic, value, headers=headers).get()
 
     def close(self) -> None:
-        self._producer.close(timeout=5)
+        self._producer.close(timeout=1)  # whatever was reported as sent is acknowledged
 
     def _create_topics(self, admin: KafkaAdminClient) -> None:
         wanted = {

@@ -1,14 +1,21 @@
 """`[sources]`: where live posts come from."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
+import regex
 from msgspec import Meta
 
 from chunav_core.settings import Section
-from chunav_core.text import WORD
 
 WebAddress = Annotated[str, Meta(pattern=r"^https?://[^\s/@?#]+(/[^\s?#]*)?$")]
 Seconds = Annotated[float, Meta(gt=0, le=86_400)]
+
+
+def _check(key: str, values: Iterable[str], pattern: str, meaning: str) -> None:
+    for value in values:
+        if not regex.fullmatch(pattern, value):
+            raise ValueError(f"{value!r} in `{key}` is not {meaning}")
 
 
 class BlueskySettings(Section, frozen=True):
@@ -23,9 +30,7 @@ class MastodonSettings(Section, frozen=True):
     poll_seconds: Seconds
 
     def __post_init__(self) -> None:
-        for tag in self.hashtags:
-            if not WORD.fullmatch(tag.removeprefix("#")):
-                raise ValueError(f"{tag!r} in `hashtags` is not one hashtag")
+        _check("hashtags", self.hashtags, r"#?\w+", "one hashtag")
 
 
 class XSettings(Section, frozen=True):
@@ -43,12 +48,14 @@ class YouTubeSettings(Section, frozen=True):
     url: WebAddress
     searches: tuple[Annotated[str, Meta(min_length=1)], ...]
     searched_videos: Annotated[int, Meta(ge=1, le=1_000)]
-    videos: tuple[Annotated[str, Meta(pattern=r"^[\w-]{11}$")], ...]
-    channels: tuple[Annotated[str, Meta(pattern=r"^UC[\w-]{22}$")], ...]
+    videos: tuple[str, ...]
+    channels: tuple[str, ...]
     daily_units: Annotated[int, Meta(ge=1)]
     poll_seconds: Seconds
 
     def __post_init__(self) -> None:
+        _check("videos", self.videos, r"[\w-]{11}", "a video's id, the 11 characters after v=")
+        _check("channels", self.channels, r"UC[\w-]{22}", "a channel's id, which starts with UC")
         if self.enabled and not (self.searches or self.videos or self.channels):
             raise ValueError("name some `searches`, `videos` or `channels`")
 
@@ -56,10 +63,12 @@ class YouTubeSettings(Section, frozen=True):
 class TelegramSettings(Section, frozen=True):
     enabled: bool
     server: Annotated[str, Meta(pattern=r"^(\S+:\d{1,5})?$")]
-    channels: tuple[Annotated[str, Meta(pattern=r"^(@|(https://)?t\.me/)?[A-Za-z]\w{3,}$")], ...]
+    channels: tuple[str, ...]
     poll_seconds: Seconds
 
     def __post_init__(self) -> None:
+        name = r"(@|(https://)?t\.me/)?[A-Za-z]\w{3,}"
+        _check("channels", self.channels, name, "a public channel's name, such as @name")
         if self.enabled and not self.channels:
             raise ValueError("name some `channels`")
 

@@ -113,8 +113,8 @@ class Folder(Source):
 
 def _list_rejected(listing: Path, row: BadRow) -> None:
     listing.parent.mkdir(parents=True, exist_ok=True)
-    with listing.open("a", encoding="utf-8") as file:
-        print(json.dumps(row._asdict(), default=str), file=file)
+    with listing.open("a", encoding="utf-8", errors="replace") as file:
+        print(json.dumps(row._asdict(), ensure_ascii=False), file=file)
 
 
 def _state(path: Path) -> list[int] | None:

@@ -100,8 +100,10 @@ def _write(source: Source, feed: Feed, deliver: Deliver, stopping: threading.Eve
             except Exception as error:
                 _report(source.name, feed, error)
                 with suppress(DatabaseUnavailable):
-                    save_source(source.database, source.name, feed.health)
-                    saved = None
+                    # The times stand still, so that a source that delivers nothing looks dead.
+                    health = load_source(source.database, source.name)[1]
+                    stuck, saved = health._replace(error=feed.health.error), None
+                    save_source(source.database, source.name, stuck)
             if stopping.wait(wait):
                 return
             wait = min(wait * 2, 10)

@@ -32,7 +32,9 @@ def make_client(server: str, session: str = "") -> Any:
         host, _, port = server.rpartition(":")
         login.set_dc(login.dc_id or 2, host, int(port))
     api_id, api_hash = int(secret(TELEGRAM_ID)), secret(TELEGRAM_HASH)
-    return TelegramClient(login, api_id, api_hash, receive_updates=False, flood_sleep_threshold=0)
+    # Waiting and trying again are left to the caller, which can be stopped meanwhile.
+    patience = {"flood_sleep_threshold": 0, "connection_retries": 0, "retry_delay": 0}
+    return TelegramClient(login, api_id, api_hash, receive_updates=False, **patience)
 
 
 def log_in(server: str, ask: Callable[[str, bool], str]) -> str:

@@ -33,7 +33,7 @@ class Api:
         self._base = base.rstrip("/")
         self._authorization = {"Authorization": f"Bearer {token}"} if token else {}
         self._client = httpx.Client(headers={"User-Agent": _AGENT})
-        self._pause = 0.0
+        self._resume_at = 0.0
 
     def json(self, feed: Feed, path: str, params: Any = None, body: Any = None) -> Any:
         """GET, or POST where there is a body."""
@@ -47,8 +47,7 @@ class Api:
     @contextmanager
     def open(self, feed: Feed, method: str, path: str, **request: Any) -> Iterator[httpx.Response]:
         """A reply of 2xx, not yet read. A whole address in place of a path gets no token."""
-        pause, self._pause = self._pause, 0
-        feed.sleep(pause)
+        feed.sleep(max(self._resume_at - feed.now().timestamp(), 0))
         if path.startswith("/"):
             path, request["headers"] = self._base + path, self._authorization
         host = urlsplit(path).hostname
@@ -59,7 +58,7 @@ class Api:
                     reason, detail = _explanation(reply)
                     message = f"{host} answered {reply.status_code}: {detail}"
                     raise Trouble(message, reply.status_code, reason, wait)
-                self._pause = wait or 0
+                self._resume_at = feed.now().timestamp() + wait if wait else 0
                 yield reply
         except httpx.TimeoutException:
             raise Trouble(f"{host} went silent") from None

@@ -84,9 +84,7 @@ class YouTube(Source):
     def _read(self, feed: Feed, target: str, parameter: str) -> None:
         now, key = feed.now(), f"read:{target}"
         since = now - LOOK_BACK
-        has_spare = _units_used(feed) <= self._settings.daily_units * (
-            1 - _until_reset(feed) / _DAY
-        )
+        has_spare = _units_used(feed) / self._settings.daily_units <= 1 - _until_reset(feed) / _DAY
         revisit = has_spare and now - self._revisited.get(target, since) >= _REVISIT
         if key in feed.cursor:
             last = web.time_of(feed.cursor[key]) - _OVERLAP

@@ -40,7 +40,7 @@ def test_a_cursor_moves_only_once_its_posts_are_durable(database, tmp_path):
     sources, delivered = [Counter(write_campaign(tmp_path), database)], []
     with following(sources, refuse, threading.Event()):
         wait_until(lambda: load_source(database, "counter")[1].error == "the disk is full")
-    assert load_source(database, "counter")[0] == {}
+    assert load_source(database, "counter") == ({}, (None, None, "the disk is full"))
     for _ in range(2):
         with following(sources, delivered.extend, threading.Event()):
             wait_until(lambda: load_source(database, "counter")[0] == {"n": 3})

@@ -4,6 +4,8 @@ from datetime import timedelta
 
 import pytest
 from telethon import errors, types
+from telethon.crypto import AuthKey
+from telethon.sessions import StringSession
 from telethon.tl.patched import Message
 
 from chunav_core.errors import ChunavError
@@ -95,3 +97,19 @@ def test_the_real_client_takes_its_address_and_refuses_a_damaged_session(monkeyp
     assert (session.server_address, session.port) == ("127.0.0.1", 1)
     with pytest.raises(ChunavError, match="SESSION is damaged"):
         make_client("127.0.0.1:1", "1abc")
+
+
+def test_the_real_client_reports_a_refused_connection(make, feed, monkeypatch):
+    async def refuse(*_, **__):
+        raise ConnectionRefusedError
+
+    login = StringSession()
+    login.set_dc(2, "127.0.0.1", 1)
+    login.auth_key = AuthKey(bytes(256))
+    for name, value in {"API_ID": "1", "API_HASH": "invented", "SESSION": login.save()}.items():
+        monkeypatch.setenv(f"CHUNAV_TELEGRAM_{name}", value)
+    monkeypatch.setattr("asyncio.open_connection", refuse)
+    source = make(Telegram, server="127.0.0.1:1", channels=["@ward_news"])
+    for _ in range(2):
+        with pytest.raises(Trouble, match="no connection to Telegram"):
+            source.poll(feed)

@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 
+from chunav_core.errors import ChunavError
 from chunav_ingest.sources.source import Trouble
 from chunav_ingest.sources.youtube import YouTube
 from tests.support.platforms import new_feed
@@ -108,3 +109,8 @@ def test_the_quota_is_spread_over_the_day_and_awaited_when_spent(youtube, feed):
     with pytest.raises(Trouble) as spent:
         youtube.source().poll(feed)
     assert spent.value.wait == until_midnight
+
+
+def test_a_link_in_place_of_an_id_is_explained(youtube):
+    with pytest.raises(ChunavError, match="not a video's id"):
+        youtube.source(videos=["https://videos.example/watch?v=video000001"])
