@@ -19,7 +19,7 @@ _FEWEST_WORDS = 3  # with fewer, the message is in the links, hashtags or emoji
 _OPENING = 100  # characters; a repost cut at 140 keeps at least these
 _FEWEST_OPENING_LETTERS = 50
 _SHORTEST_TELLING_WORD = 4  # letters; shorter ones are mostly grammar
-_SAMPLE = 7  # words
+_SAMPLE = 6  # words
 _SHUFFLES = 8
 
 
@@ -51,7 +51,9 @@ def marks_of(texts: Sequence[str]) -> list[list[int]]:
         ):
             own.append(_hash(f"{opening}…"))
         marks.append(own)
-        telling.append({_WORD_HASHES[w] for w in words if len(w) >= _SHORTEST_TELLING_WORD})
+        telling.append(
+            [_WORD_HASHES[w] for w in dict.fromkeys(words) if len(w) >= _SHORTEST_TELLING_WORD]
+        )
     long = [n for n, hashes in enumerate(telling) if len(hashes) > _SAMPLE]
     for n, samples in zip(long, _samples([telling[n] for n in long]), strict=True):
         marks[n] += samples
@@ -62,14 +64,19 @@ def _words(tokens: list[str]) -> list[str]:
     return [*chain.from_iterable(map(_WORDS.__getitem__, tokens))]
 
 
-def _samples(texts: list[set[int]]) -> list[list[int]]:
-    """Bottom-k MinHash: under each fixed shuffle of all words, a hash of a text's first few."""
+def _samples(texts: list[list[int]]) -> list[list[int]]:
+    """Bottom-k MinHash: under each fixed shuffle of all words, a hash of a text's first few.
+
+    It takes them in the text's own order, which copies keep and two reports of one event do not.
+    """
     sizes = np.array([len(text) for text in texts], np.intp)
+    starts = (sizes.cumsum() - sizes)[:, None]
     hashes = np.fromiter(chain.from_iterable(texts), np.uint64)
-    # With the text's number in the top 24 bits, one sort orders the words within each text.
-    numbers = np.repeat(np.arange(len(texts), dtype=np.uint64), sizes)
-    ranked = np.sort(numbers << 40 | (hashes * _MULTIPLIERS) >> 24)
-    firsts = (sizes.cumsum() - sizes)[:, None] + np.arange(_SAMPLE)
-    chosen = (ranked[:, firsts] & (2**40 - 1)) * _MULTIPLIERS[:, :, None]
-    samples: list[list[int]] = ((chosen ^ chosen >> 32).sum(axis=2) >> 1).T.tolist()
+    numbers = np.repeat(np.arange(len(texts)), sizes)
+    places = np.arange(len(hashes)) - starts[numbers, 0]
+    # The text's number, the word's rank and its place in one integer, so that one sort does all.
+    ranks = (hashes * _MULTIPLIERS >> 42).astype(np.int64)
+    ranked = np.sort(numbers << 42 | ranks << 20 | places)
+    chosen = hashes[starts + np.sort(ranked[:, starts + np.arange(_SAMPLE)] & (2**20 - 1))]
+    samples: list[list[int]] = ((chosen * _MULTIPLIERS[:_SAMPLE, 0]).sum(axis=2) >> 1).T.tolist()
     return samples

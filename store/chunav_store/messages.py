@@ -6,7 +6,10 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import ARRAY
 
 from chunav_store.database import among
-from chunav_store.schema.posts import marks, merged_messages, posts
+from chunav_store.schema.posts import fresh_marks, marks, merged_messages, posts
+
+_COLUMNS = ("mark", "message")
+_MOST_FRESH = 200_000
 
 
 def assign_messages(connection: sa.Connection, texts: Sequence[Sequence[int]]) -> list[str]:
@@ -39,21 +42,30 @@ def _name(message: int) -> str:
 
 
 def _known(connection: sa.Connection, wanted: set[int]) -> dict[int, int]:
-    query = sa.select(marks.c.mark, sa.func.coalesce(merged_messages.c.message, marks.c.message))
-    query = query.outerjoin(merged_messages, merged_messages.c.was == marks.c.message)
-    rows = connection.execute(query.where(among(connection, marks.c.mark, sorted(wanted))))
-    return dict(rows.all())
+    in_order = sorted(wanted)
+    queries = (
+        sa.select(table.c.mark, sa.func.coalesce(merged_messages.c.message, table.c.message))
+        .outerjoin(merged_messages, merged_messages.c.was == table.c.message)
+        .where(among(connection, table.c.mark, in_order))
+        for table in (marks, fresh_marks)
+    )
+    return dict(connection.execute(sa.union_all(*queries)).all())
 
 
 def _remember(connection: sa.Connection, messages: Mapping[int, int]) -> None:
-    # One statement for all: there are up to ten marks to a post.
-    if connection.dialect.name == "sqlite":
-        pairs = sa.func.json_each(sa.literal(messages, sa.JSON)).table_valued("key", "value")
-        rows = sa.select(sa.cast(pairs.c["key"], sa.Integer), pairs.c.value)
-    else:
+    """In one statement, as there are up to ten marks to a post."""
+    if connection.dialect.name != "sqlite":
         columns = (list(messages), list(messages.values()))
         rows = sa.select(*(sa.func.unnest(sa.literal(c, ARRAY(sa.BigInteger))) for c in columns))
-    connection.execute(marks.insert().from_select(["mark", "message"], rows))
+        connection.execute(marks.insert().from_select(_COLUMNS, rows))
+        return
+    # SQLite writes a whole page for each mark that lands in a large table, so they gather first.
+    pairs = sa.func.json_each(sa.literal(messages, sa.JSON)).table_valued("key", "value")
+    rows = sa.select(sa.cast(pairs.c["key"], sa.Integer), pairs.c.value)
+    connection.execute(fresh_marks.insert().from_select(_COLUMNS, rows))
+    if connection.scalars(sa.select(sa.func.count()).select_from(fresh_marks)).one() > _MOST_FRESH:
+        connection.execute(marks.insert().from_select(_COLUMNS, fresh_marks.select()))
+        connection.execute(fresh_marks.delete())
 
 
 def _merge(connection: sa.Connection, renamed: Mapping[int, int]) -> None:

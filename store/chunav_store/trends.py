@@ -73,16 +73,8 @@ def trends(
             counts = named[key][actor] if actor or selection.actor else whole
             keys = dict(zip(groupings, key, strict=True)) | {"target": aim[0], "actor": actor}
             flagged = sum(counts[target] for target in aim)
-            found.append(
-                Trend(
-                    {grouping: keys[grouping] for grouping in by},
-                    whole["posts"],
-                    whole["judged"],
-                    flagged,
-                    *_rate(flagged, whole["judged"]),
-                    None if counts is whole else counts["posts"],
-                )
-            )
+            trend = _trend({g: keys[g] for g in by}, whole["posts"], whole["judged"], flagged)
+            found.append(trend if counts is whole else trend._replace(mentions=counts["posts"]))
     return sorted(found, key=lambda t: [(key is None, key) for key in t.keys.values()])
 
 
@@ -115,5 +107,7 @@ def _counts(
     return query.where(*selection.on_rollups(table)).group_by(*columns, table.c.target)
 
 
-def _rate(flagged: int, judged: int) -> tuple[float, float, float] | tuple[None, None, None]:
-    return (flagged / judged, *wilson_interval(flagged, judged)) if judged else (None, None, None)
+def _trend(keys: dict[str, Any], size: int, judged: int, flagged: int) -> Trend:
+    if not judged:
+        return Trend(keys, size, judged, flagged, None, None, None)
+    return Trend(keys, size, judged, flagged, flagged / judged, *wilson_interval(flagged, judged))

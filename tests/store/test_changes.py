@@ -120,7 +120,8 @@ def contents(database):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_order_replays_and_racing_workers_change_nothing(database, tmp_path, seed):
+def test_order_replays_and_racing_workers_change_nothing(database, tmp_path, monkeypatch, seed):
+    monkeypatch.setattr("chunav_store.messages._MOST_FRESH", 100)
     rng = random.Random(seed)
     events = list(invent_events(rng))
     shuffled = rng.sample(events * 2, len(events) * 2)

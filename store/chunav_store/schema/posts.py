@@ -82,11 +82,14 @@ mentions = sa.Table(
 )
 
 # Texts that share a mark are one message. `message` is as it was then; see `merged_messages`.
-marks = sa.Table(
-    "marks",
-    metadata,
-    sa.Column("mark", _BIG_KEY, primary_key=True, autoincrement=False),
-    sa.Column("message", sa.BigInteger, nullable=False),
+marks, fresh_marks = (
+    sa.Table(
+        name,
+        metadata,
+        sa.Column("mark", _BIG_KEY, primary_key=True, autoincrement=False),
+        sa.Column("message", sa.BigInteger, nullable=False),
+    )
+    for name in ("marks", "fresh_marks")
 )
 
 merged_messages = sa.Table(

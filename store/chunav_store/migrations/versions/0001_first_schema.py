@@ -43,6 +43,17 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_dropped_created_at"), "dropped", ["created_at"], unique=False)
     op.create_table(
+        "fresh_marks",
+        sa.Column(
+            "mark",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=False,
+            nullable=False,
+        ),
+        sa.Column("message", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("mark"),
+    )
+    op.create_table(
         "incidents",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
