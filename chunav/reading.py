@@ -20,8 +20,7 @@ def _files_at(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     # `~$` marks the lock that Excel keeps beside an open workbook.
-    ignored = (".", "~$", NAME)
-    return sorted(f for f in path.glob("*") if f.is_file() and not f.name.startswith(ignored))
+    return sorted(f for f in path.glob("*") if f.is_file() and not f.name.startswith((".", "~$")))
 
 
 class Reading:
@@ -42,6 +41,8 @@ class Reading:
         self._rejects = Rejects(rejects)
         self._failure: ChunavError | None = None
         files = [file for path in paths for file in _files_at(path)]
+        if len(files) > 1:  # a folder or `*.csv` may take in an earlier run's rejects
+            files = [file for file in files if not file.match(f"{NAME}*.csv")]
         self._paths = [path for path in files if self._has_rows(path, alone=len(files) == 1)]
 
     @property

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import get_args
 from zoneinfo import ZoneInfo
 
 from chunav_core.errors import ChunavError
 from chunav_core.post import MAX_FIELD, Deletion, Post
 from chunav_ingest.drafts import Draft, Drafts
-from chunav_ingest.formats.tweets import issued_at, status_url, unescape
+from chunav_ingest.formats.tweets import id_in_url, issued_at, issued_near, status_url, unescape
 from chunav_ingest.identity import Identities
 from chunav_ingest.rows import BadRow
 from chunav_ingest.tables import Progress
@@ -100,7 +101,7 @@ class PostFile:
         try:
             time = parse_time(text, self._date_order)
         except AmbiguousDate as error:
-            self._date_order = self._look_for_date_order() or self._usual_date_order(draft, error)
+            self._date_order = self._look_for_date_order() or self._likely_date_order(draft, error)
             time = parse_time(text, self._date_order)
         if time.tzinfo is None and (zone := draft.parts.get("zone")):
             return time.replace(tzinfo=parse_zone(zone))
@@ -111,7 +112,15 @@ class PostFile:
         times = (draft.parts.get("time", "") for draft in drafts if isinstance(draft, Draft))
         return next(filter(None, map(order_shown, times)), None)
 
-    def _usual_date_order(self, draft: Draft, error: AmbiguousDate) -> DateOrder:
+    def _likely_date_order(self, draft: Draft, error: AmbiguousDate) -> DateOrder:
+        parts = draft.parts
+        post_id = id_in_url(parts.get("url")) or parts.get("tweet_id") or parts.get("id", "")
+        fitting = [
+            o for o in get_args(DateOrder) if issued_near(post_id, parse_time(parts["time"], o))
+        ]
+        if len(fitting) == 1:
+            self.notes.add(f"dates were read as {fitting[0]}, as the posts' ids on X show")
+            return fitting[0]
         if draft.export.date_order is None:
             where = f"{self.path}, line {draft.row.line}"
             raise ChunavError(f"{where}: {error}; add --date-order dmy or mdy") from None

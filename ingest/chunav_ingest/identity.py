@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from chunav_core.post import digest
 from chunav_ingest.drafts import Draft
+from chunav_ingest.formats.cells import EXPONENT
 from chunav_ingest.formats.tweets import id_in_url, shows_time
 from chunav_ingest.rows import Record
 
-_EXPONENT = re.compile(r"\d(?:[.,]\d+)?[eE]\+?\d\d")
 # A spreadsheet keeps 15 digits, and then writes zeros.
 _ZEROED = re.compile(r"\d{15}0{1,5}|\d{16,20}\.0+")
 _LONG_NUMBER = re.compile(r"\d{15,20}")
@@ -35,7 +35,7 @@ class Identities:
         parts, source = draft.parts, draft.export.source
         given, scope = parts.get("id", ""), parts.get("scope")
         typed = source != "file" and isinstance(draft.row, Record)  # so never in a spreadsheet
-        rounded = bool(_EXPONENT.fullmatch(given) or (not typed and _ZEROED.fullmatch(given)))
+        rounded = bool(EXPONENT.fullmatch(given) or (not typed and _ZEROED.fullmatch(given)))
         usable = bool(given) and not rounded
         if source != "file" and usable and scope != "":
             if scope:

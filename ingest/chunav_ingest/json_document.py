@@ -1,5 +1,6 @@
 """Objects of a JSON document, read a part at a time."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import Any
@@ -11,6 +12,7 @@ from chunav_ingest.rows import BadRow, Names, Record
 PART = 10_000_000  # characters, roughly; far more than a page of X's, which must stay whole
 MAX_OBJECT = 50_000_000
 MAX_NESTING = 100
+_NAN = re.compile(r'": NaN\b(?<!\\": NaN)')
 _PUNCTUATION = 8  # characters counted for each key, value or bracket
 
 
@@ -73,13 +75,23 @@ def _finished_lists(path: list[Any], envelopes: Envelopes) -> list[list[Any]]:
     return lists if in_lists and isinstance(path[-1], list) else []
 
 
+def _without_nan(chunks: Iterable[str]) -> Iterator[str]:
+    """Python writes a table's empty cell as NaN, which is not JSON."""
+    held = ""
+    for chunk in chunks:
+        text = _NAN.sub('": null', held + chunk)
+        yield text[:-10]
+        held = text[-10:]
+    yield held
+
+
 def _events(chunks: Iterable[str]) -> Iterator[tuple[str, Any]]:
     import ijson
 
     events = ijson.sendable_list()
     parser = ijson.basic_parse_coro(events, multiple_values=True)
     try:
-        for chunk in chunks:
+        for chunk in _without_nan(chunks):
             for start in range(0, len(chunk), 65_536):
                 parser.send(chunk[start : start + 65_536].encode(errors="surrogateescape"))
                 yield from events

@@ -150,7 +150,8 @@ def find_header(candidates: Sequence[Sequence[str]], required: Sequence[Names]) 
     """The first row with every required column. Rows above it are a title, so narrower."""
     widest: Sequence[str] = []
     for position, cells in enumerate(candidates):
-        if _width(cells) > _width(widest) or _width(widest) <= 1:
+        sparse = 2 * sum(map(bool, widest)) < _width(widest)  # as with merged headings
+        if _width(cells) > _width(widest) or _width(widest) <= 1 or sparse:
             widest = cells
             header = Header(position, cells)
             if header.has(required) and not _is_title(cells, candidates[position + 1 :], required):

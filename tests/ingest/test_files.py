@@ -55,6 +55,12 @@ def test_dates_that_stay_ambiguous_stop_the_file_with_the_fix(file):
     assert next(iter(file("date,text\n01/02/2024,a", date_order="dmy"))).created_at.month == 2
 
 
+@pytest.mark.parametrize("date", ["4/11/2024", "11/4/2024"])
+def test_a_tweets_id_settles_the_order_even_when_rounded(file, date):
+    [post] = file(f"id,created,text\n1.78E+18,{date} 9:30,a")
+    assert (post.created_at.month, post.created_at.day) == (4, 11)
+
+
 def test_rows_that_cannot_be_posts_are_rejected_with_the_reason(file):
     rows = ["1,2024-04-19,", "2,,b", "3,soon,c", "4,1970-01-01,d", f"5,2024-04-19,{'e' * 100_001}"]
     found = list(file("\n".join(["id,created_at,text", *rows])))

@@ -4,7 +4,9 @@ import codecs
 import re
 
 _MISSING = {"NA", "N/A", "#N/A", "<NA>", "nan", "NaN", "NaT", "None", "null", "NULL", "\\N"}
-_GUARDED_ID = re.compile(r"""(?:[x']|="|ID:? ?)(\d{15,20})["']?""")  # kept from being rounded
+EXPONENT = re.compile(r"\d(?:[.,]\d+)?[eE]\+?\d\d")  # a rounded id
+# An id guarded against rounding, or written as a float.
+_GUARDED_ID = re.compile(r"""(?:[x']|="|ID:? ?)(\d{15,20})["']?|(\d{1,15})\.0""")
 _BYTES = re.compile(r"""b(['"])([ -~]*)\1""")
 _R_CHARACTER = re.compile(r"<U\+(?:000)?((?!D[89A-F])[0-9A-F]{4}|[0-9A-F]{5})>")
 _PROFILE = re.compile(r"^https://(?:twitter|x)\.com/")
@@ -29,7 +31,9 @@ def mend(parts: dict[str, str]) -> None:
         elif "<U+" in cell:
             parts[field] = _R_CHARACTER.sub(lambda code: chr(int(code[1], 16)), cell)
     if guarded := _GUARDED_ID.fullmatch(parts.get("id", "")):
-        parts["id"] = guarded[1]
+        parts["id"] = guarded[1] or guarded[2]
+    if EXPONENT.fullmatch(parts.get("repost_of", "")):
+        parts["repost_of"] = ""
     # pandas prints a whole nested object into one cell.
     author = parts.get("author", "")
     if author.startswith(_OBJECT):

@@ -32,6 +32,15 @@ def shows_time(post_id: str, written: datetime) -> bool:
     return abs(gap) < 15 * 3600 and (gap + 2) % 1800 <= slack + 2
 
 
+def issued_near(post_id: str, written: datetime) -> bool:
+    """Whether the id, perhaps rounded to three digits, fits this date on X."""
+    try:
+        issued = issued_at(f"{float(post_id.replace(',', '.')):.0f}")
+    except ValueError:
+        return False
+    return bool(issued and abs((issued.date() - written.date()).days) <= 15)
+
+
 def issued_at(post_id: str) -> datetime | None:
     """The second that X wrote into the id, if it has the shape of one of X's."""
     if not _SNOWFLAKE.fullmatch(post_id):
