@@ -7,7 +7,7 @@ import numpy as np
 
 from chunav_classifier.cleaning import clean
 from chunav_classifier.heads import HATE
-from chunav_classifier.panel import Panel, ask
+from chunav_classifier.panel import Panel
 
 
 class WordWeight(msgspec.Struct, frozen=True):
@@ -48,10 +48,11 @@ def explain(panel: Panel, text: str, window: str, language: str) -> Explanation:
         WordWeight(spelling.get(word, word), round(weights[word], 4))
         for word in sorted(weights, key=weights.__getitem__, reverse=True)
     ]
-    alone = panel.member_scores(ask(panel.members, [window]), [language])[0, :, HATE.start]
+    alone = panel.member_scores(panel.ask([window], [language]), [language])[0, :, HATE.start]
     votes = [
         MemberVote(seat.name, score >= 0.5, score)
         for seat, score in zip(panel.manifest.seats, alone.round(6).tolist(), strict=True)
+        if not seat.languages or language in seat.languages
     ]
     return Explanation(words, votes)
 
@@ -60,7 +61,8 @@ def _falls(panel: Panel, window: str, language: str) -> dict[str, float]:
     tokens = window.split()
     words = list(dict.fromkeys(tokens))
     texts = [window, *(" ".join(token for token in tokens if token != word) for word in words)]
-    logits, languages = ask(panel.members, texts), [language] * len(texts)
+    languages = [language] * len(texts)
+    logits = panel.ask(texts, languages)
     if panel.manifest.blend:
         odds = panel.manifest.blend(logits, languages)[:, HATE.start]
     else:  # a hard vote moves only in steps, so its members' mean stands in

@@ -17,6 +17,8 @@ class Seat(msgspec.Struct, frozen=True):
     name: str
     alone: Blend
     f1: list[float]
+    languages: list[str] | None = None
+    """Where given, the member abstains on texts in any other language."""
 
 
 class Cascade(msgspec.Struct, frozen=True):

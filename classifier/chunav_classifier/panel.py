@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from chunav_classifier.heads import HATE, HEADS, IDENTITY, Floats, probabilities
+from chunav_classifier.heads import HATE, HEADS, IDENTITY, WIDTH, Floats, probabilities
 from chunav_classifier.manifest import Cascade, Manifest
 from chunav_classifier.members import Member
 from chunav_classifier.votes import hard_vote
@@ -22,21 +22,27 @@ class Panel:
         """A row of probabilities for each text, through the cascade if there is one."""
         cascade = self.manifest.cascade
         if cascade is None:
-            scores = self.vote(ask(self.members, texts), languages)
+            scores = self.vote(self.ask(texts, languages), languages)
         else:
-            early = ask(self.members[: cascade.members], texts)
+            early = self.ask(texts, languages, slice(cascade.members))
             scores = probabilities(cascade.blend(early, languages))
             covered = np.isin(languages, self.manifest.languages)
-            if len(rows := np.flatnonzero(uncertain(scores, cascade) & covered)):
-                late = ask(self.members[cascade.members :], [texts[row] for row in rows])
-                logits = np.concatenate([early[rows], late], axis=1)
-                scores[rows] = self.vote(logits, [languages[row] for row in rows])
+            if rows := np.flatnonzero(uncertain(scores, cascade) & covered).tolist():
+                spoken = [languages[row] for row in rows]
+                late = self.ask([texts[row] for row in rows], spoken, slice(cascade.members, None))
+                scores[rows] = self.vote(np.concatenate([early[rows], late], axis=1), spoken)
         if self.lender:
             lent = self.lender.scores(texts, languages)
             for head in HEADS:
                 if head.name in self.manifest.borrowed:
                     scores[:, head.columns] = lent[:, head.columns]
         return scores
+
+    def ask(
+        self, texts: Sequence[str], languages: Sequence[str], which: slice = slice(None)
+    ) -> Floats:
+        known = [seat.languages for seat in self.manifest.seats]
+        return ask(self.members[which], known[which], texts, languages)
 
     def vote(self, logits: Floats, languages: Sequence[str]) -> Floats:
         if self.manifest.blend:
@@ -50,9 +56,18 @@ class Panel:
         return probabilities(np.stack([s.alone(logits[:, [n]], languages) for n, s in seats], 1))
 
 
-def ask(members: Sequence[Member], texts: Sequence[str]) -> Floats:
-    """The members' logits, shaped (texts, members, columns)."""
-    return np.stack([member.logits(texts) for member in members], axis=1)
+def ask(
+    members: Sequence[Member],
+    known: Sequence[Sequence[str] | None],
+    texts: Sequence[str],
+    languages: Sequence[str],
+) -> Floats:
+    """Logits shaped (texts, members, columns): zeros outside the languages known to a member."""
+    logits = np.zeros((len(texts), len(members), WIDTH))
+    for n, (member, own) in enumerate(zip(members, known, strict=True)):
+        if rows := [row for row, language in enumerate(languages) if not own or language in own]:
+            logits[rows, n] = member.logits([texts[row] for row in rows])
+    return logits
 
 
 def uncertain(scores: Floats, cascade: Cascade) -> NDArray[np.bool_]:

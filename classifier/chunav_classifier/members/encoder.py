@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import torch
 from peft import LoraConfig, get_peft_model
+from peft.tuners.lora import LoraLayer
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
@@ -34,7 +35,7 @@ class Encoder(Network):
         for module in self.body.modules():
             if isinstance(module, nn.Dropout):
                 module.p = 0  # costly on a CPU, and adapters this small overfit slowly
-            if hasattr(module, "cast_input_dtype_enabled"):
+            if isinstance(module, LoraLayer):
                 module.cast_input_dtype_enabled = False  # autocast does it, with one copy fewer
         self.head = nn.Linear(config.hidden_size, WIDTH)
 
@@ -51,7 +52,7 @@ class Encoder(Network):
 
     def forward(self, ids: Tensor) -> Tensor:
         present = ids != PADDING
-        ids = ids.masked_fill(~present, self.tokenizer.pad_token_id)
+        ids = ids.masked_fill(~present, self.tokenizer.pad_token_id or 0)
         tokens = self.body(input_ids=ids, attention_mask=present.long()).last_hidden_state
         with torch.autocast(ids.device.type, enabled=False):
             mean = (tokens.float() * present[..., None]).sum(1) / present.sum(1, keepdim=True)

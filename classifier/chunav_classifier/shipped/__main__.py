@@ -1,33 +1,66 @@
-"""Rebuilds the shipped models from the data folder."""
+"""Rebuilds both shipped models from the data folder. Run it again to resume."""
 
+import shutil
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Annotated
 
-import numpy as np
 import typer
+from msgspec.structs import replace
 
 from chunav_classifier.loading import SHIPPED_FOLDER
-from chunav_classifier.manifest import Manifest, member_path
-from chunav_classifier.members import load_member
-from chunav_classifier.shipped.corpus import READERS, labelled
+from chunav_classifier.manifest import Cascade, Manifest, member_path
+from chunav_classifier.panel import Panel, ask
+from chunav_classifier.shipped.encoders import ENCODERS, train_encoder
 from chunav_classifier.shipped.reference import reference
-from chunav_classifier.shipped.written import written
-from chunav_classifier.training.examples import Examples
-from chunav_classifier.training.linear import fit_ngrams
+from chunav_classifier.shipped.remembered import Remembered
+from chunav_classifier.shipped.student import fit_student
+from chunav_classifier.training.calibration import Calibration
+from chunav_classifier.training.progress import report
 from chunav_core.language import COVERED
 
-_IMPORTANCE = {"chunav": 2.5, "fauxhate": 2, "tanglish": 2, "thar": 1.5, "olid": 1.5}
+# First-stage scores between these reach the encoders.
+_LOW, _HIGH = 0.25, 0.97
 
 
-def build(data: Path, output: Path = SHIPPED_FOLDER) -> None:
-    sets = [labelled(data, name, "train") for name in READERS]
-    examples = Examples.join([*sets, written("train", fillings=6)]).cleaned()
-    importance = np.array([[_IMPORTANCE.get(name, 0.7)] for name in examples.sources])
-    fit_ngrams(examples, member_path(output, "ngrams"), importance, bits=17, penalty=1)
+def build(
+    data: Annotated[Path, typer.Argument(help="The folder with labelled/ and streams/.")],
+    work: Annotated[Path, typer.Option(help="For checkpoints.")] = Path("runs"),
+    output: Annotated[Path, typer.Option(help="For the models.")] = SHIPPED_FOLDER,
+) -> None:
+    """Train the encoders, distil `light` from their vote, and calibrate both models."""
+    for folder in (work, output):
+        folder.mkdir(parents=True, exist_ok=True)
     calibration = reference(data)
-    logits = load_member(member_path(output, "ngrams")).logits(calibration.examples.texts)
-    seat = calibration.seat("ngrams", logits)
-    manifest = Manifest(name="light", languages=sorted(COVERED), seats=[seat], blend=seat.alone)
-    manifest.write(output / "light.json")
+    for name, recipe in ENCODERS.items():
+        train_encoder(recipe, data, work / f"{name}.pt").save(member_path(work, name))
+
+    report("fitting n-grams to the labels")
+    fit_student(data, member_path(work, "ngrams"))
+    teacher = _calibrated("teacher", ["ngrams", *ENCODERS], calibration, work)
+    report("fitting n-grams to the labels and the teacher")
+    fit_student(data, member_path(work, "ngrams"), teacher)
+
+    light = _calibrated("light", ["ngrams"], calibration, work).manifest
+    ensemble = _calibrated("ensemble", ["ngrams", *ENCODERS], calibration, work).manifest
+    for seat in ensemble.seats:
+        shutil.copy(member_path(work, seat.name), output)
+    light.write(output / "light.json")
+    cascade = Cascade(1, light.seats[0].alone, _LOW, _HIGH)
+    replace(ensemble, cascade=cascade).write(output / "ensemble.json")
+
+
+def _calibrated(model: str, names: Sequence[str], calibration: Calibration, work: Path) -> Panel:
+    report(f"calibrating {model}")
+    members = [Remembered(member_path(work, name), work) for name in names]
+    languages = [ENCODERS[name].languages if name in ENCODERS else None for name in names]
+    logits = ask(members, languages, calibration.examples.texts, calibration.languages)
+    seats = [
+        replace(calibration.seat(name, logits[:, n]), languages=languages[n])
+        for n, name in enumerate(names)
+    ]
+    blend = calibration.blend(logits)
+    return Panel(Manifest(name=model, languages=sorted(COVERED), seats=seats, blend=blend), members)
 
 
 if __name__ == "__main__":

@@ -2,12 +2,14 @@
 
 import csv
 import gzip
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 
 from chunav_classifier.training.examples import Examples, Labels
 from chunav_core.errors import ChunavError
 
+OWN_DATA = Path(__file__).parents[1] / "data"
 Row = dict[str, str]
 _TARGETS = {
     "individual": "individual",
@@ -102,6 +104,11 @@ def read_csv(path: Path) -> list[Row]:
     opener = gzip.open if path.suffix == ".gz" else open
     with opener(path, "rt", encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
+
+
+def split_of(key: str) -> str:
+    """Keeps one in six of our own examples for "dev"."""
+    return "train" if zlib.crc32(key.encode()) % 6 else "dev"
 
 
 def labelled(data: Path, name: str, split: str) -> Examples:

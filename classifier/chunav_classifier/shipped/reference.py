@@ -1,9 +1,11 @@
 """The dev rows on which the shipped votes are calibrated."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from chunav_classifier.cleaning import clean, windows
 from chunav_classifier.heads import FAKE, HATE, IDENTITY, SEVERITY, TARGET
 from chunav_classifier.shipped.corpus import labelled
 from chunav_classifier.shipped.written import written
@@ -25,4 +27,5 @@ def reference(data: Path) -> Calibration:
         narrow.append(dev.take(np.random.default_rng(0).permutation(len(dev))[:rows]))
     examples = Examples.join(broad + [dev.only(IDENTITY) for dev in narrow])
     languages = [detect_language(text) for text in examples.texts]
-    return Calibration(examples.cleaned(), languages, FALSE_ALARMS)
+    openings = [windows(clean(text))[0] for text in examples.texts]
+    return Calibration(replace(examples, texts=openings), languages, FALSE_ALARMS)

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
-from sklearn.metrics import f1_score
 
-from chunav_classifier.heads import HEADS, WIDTH, Floats, Head, decide, probabilities
+from chunav_classifier.heads import HEADS, WIDTH, Floats, Head, probabilities
 from chunav_classifier.manifest import Seat
 from chunav_classifier.training.examples import Examples
+from chunav_classifier.training.metrics import measure
 from chunav_classifier.votes import ANY_LANGUAGE, Blend
 
 _PULL = 8  # how hard a language's few numbers are held to those of all languages together
@@ -62,12 +62,8 @@ class Calibration:
         """One member's own calibration and F1, from its logits shaped (texts, columns)."""
         alone = self.blend(logits[:, None])
         scores = probabilities(alone(logits[:, None], self.languages))
-        f1 = []
-        for head in HEADS:
-            rows = self.examples.known(head)
-            truth, answers = self.examples.classes(head)[rows], decide(scores[rows], head)
-            f1.append(round(f1_score(truth, answers, average="macro"), 4) if rows.any() else 0)
-        return Seat(name, alone, f1)
+        f1 = {result.head: round(result.f1, 4) for result in measure(self.examples, scores)}
+        return Seat(name, alone, [f1.get(head.name, 0) for head in HEADS])
 
     def _cut(self, head: Head, odds: Floats, truth: np.ndarray) -> float:
         if head.name in self.false_alarms:

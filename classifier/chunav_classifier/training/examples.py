@@ -67,6 +67,14 @@ class Examples:
         classes = labels.argmax(axis=1) if head.classes else labels[:, 0] > 0.5
         return np.where(self.known(head), classes, -1)
 
+    def heads(self) -> list[Head]:
+        """The heads that these rows can teach, having two classes or more."""
+        return [head for head in HEADS if len(set(self.classes(head)) - {-1}) > 1]
+
+    def without(self, texts: Iterable[str]) -> Self:
+        barred = set(texts)
+        return self.take(np.array([text not in barred for text in self.texts], bool))
+
     def base_rates(self) -> Floats:
         """Each row's logits from its set's class shares alone.
 

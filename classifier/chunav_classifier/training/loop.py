@@ -7,16 +7,13 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from rich.console import Console
-from rich.progress import track
 from torch import Tensor
 from torch.nn import functional
 
 from chunav_classifier.heads import HEADS
 from chunav_classifier.members.network import Network, best_device, fast_dtype, pad
 from chunav_classifier.training.examples import Examples
-
-progress = Console(stderr=True)
+from chunav_classifier.training.progress import report, steps
 
 
 @dataclass(frozen=True)
@@ -62,13 +59,13 @@ def fit(network: Network, epochs: Sequence[Examples], schedule: Schedule, checkp
             network.load_state_dict(saved["weights"], strict=False)
             optimiser.load_state_dict(saved["optimiser"])
             average, step, done = saved["average"], saved["step"], len(saved["history"]) - 1
-            progress.print(f"{checkpoint.stem}: resuming after epoch {done}")
+            report(f"{checkpoint.stem}: resuming after epoch {done}")
 
     for epoch, examples in enumerate(epochs[done:], start=done + 1):
         title = f"{checkpoint.stem}: epoch {epoch} of {len(epochs)}"
         batches = _batches(network, examples, schedule, epoch)
         losses = []
-        for batch in track(batches, title, console=progress, transient=True, refresh_per_second=1):
+        for batch in steps(batches, title):
             step += 1
             optimiser.param_groups[0]["lr"] = schedule.learning_rate * min(1, step / 30)
             losses.append(_learn(network, optimiser, batch, schedule.focal_gamma))
@@ -79,7 +76,7 @@ def fit(network: Network, epochs: Sequence[Examples], schedule: Schedule, checkp
         partial = checkpoint.with_suffix(".partial")
         torch.save(state | {"step": step, "history": history[: epoch + 1]}, partial)
         partial.replace(checkpoint)
-        progress.print(f"{title}, loss {np.mean(losses):.3f}")
+        report(f"{title}, loss {np.mean(losses):.3f}")
     network.load_state_dict(average, strict=False)
     network.eval()
 

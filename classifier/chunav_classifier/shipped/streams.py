@@ -1,0 +1,28 @@
+"""The unlabelled streams of election posts, and the few of them that are model-labelled."""
+
+from pathlib import Path
+
+from chunav_classifier.shipped.corpus import OWN_DATA, read_csv, split_of
+from chunav_classifier.training.examples import Examples, Labels
+
+STREAMS = ("loksabha2019", "assembly2022", "tamilnadu2024")
+
+
+def stream(data: Path, name: str) -> dict[str, str]:
+    """Texts by id."""
+    return {row["id"]: row["text"] for row in read_csv(data / "streams" / f"{name}.csv")}
+
+
+def stream_labels(data: Path, split: str) -> Examples:
+    """Mostly posts that an earlier model flagged, many wrongly. One half stands for borderline."""
+    texts = {key: text for name in STREAMS for key, text in stream(data, name).items()}
+    rows = []
+    for row in read_csv(OWN_DATA / "stream_labels.csv"):
+        if split_of(row["id"]) == split:
+            labels: Labels = {
+                "hate": float(row["hate"]),
+                "identity_hate": int(row["identity_hate"]) if row["identity_hate"] else None,
+                "target": row["target"] or None,
+            }
+            rows.append((texts[row["id"]], labels))
+    return Examples.of(rows, "stream_labels")
