@@ -27,13 +27,13 @@ class Watch:
         for match in matches + [Match("watch", phrase) for phrase in settings.watch_phrases]:
             words = self._words(normalise(match.phrase))
             end = "" if match.phrase.endswith("*") else " "
-            self._needles.append((f" {' '.join(words)}{end}", f"{''.join(words)}{end}", match))
+            self._needles.append((f" {' '.join(words)}{end}", f" {''.join(words)}{end}", match))
 
     def find(self, text: str) -> Match | None:
         """The first phrase that the text has, calls to violence before watch phrases."""
         text = LINK.sub(" ", normalise(text))
         words = f" {' '.join(self._words(text))} "
-        tags = f"{' '.join(map(self._folded.__getitem__, HASHTAG.findall(text)))} "
+        tags = f" {' '.join(map(self._folded.__getitem__, HASHTAG.findall(text)))} "
         for spaced, joined, match in self._needles:
             if spaced in words or joined in tags:
                 return match

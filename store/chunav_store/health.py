@@ -29,7 +29,7 @@ def report_lag(database: Database, name: str, lag: timedelta, now: datetime | No
     report = {"seen_at": now, "lag_seconds": max(lag.total_seconds(), 0)}
     with database.transaction() as connection:
         saving = insert(connection, workers).values(name=name, **report)
-        connection.execute(saving.on_conflict_do_update(["name"], set_=report))
+        connection.execute(saving.on_conflict_do_update(index_elements=["name"], set_=report))
 
 
 def worker_lags(database: Database, now: datetime) -> list[WorkerLag]:

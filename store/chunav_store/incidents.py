@@ -72,7 +72,9 @@ class Incident(msgspec.Struct, kw_only=True):
 
     @property
     def states(self) -> list[str]:
-        return sorted({state for alarm in self.alarms for state in alarm.states})
+        """The states whose own rate rose or, failing those, where the posts mostly are."""
+        alarms = [alarm for alarm in self.alarms if alarm.is_of_state] or self.alarms
+        return sorted({state for alarm in alarms for state in alarm.states})
 
     def is_silenced(self, now: datetime) -> bool:
         return self.silenced_until is not None and self.silenced_until > now
@@ -86,7 +88,9 @@ class Incident(msgspec.Struct, kw_only=True):
 
 
 def read_incidents(connection: sa.Connection, query: sa.Executable) -> list[Incident]:
-    return [msgspec.convert(dict(row), Incident) for row in connection.execute(query).mappings()]
+    return [
+        msgspec.convert(row, Incident, from_attributes=True) for row in connection.execute(query)
+    ]
 
 
 def list_incidents(

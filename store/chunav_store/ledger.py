@@ -25,13 +25,16 @@ class Ledger:
 
     def open(self, silenced_like: Incident | None) -> Incident:
         """A new incident, to be given an alarm and saved."""
-        now = self._now
-        values = {"kind": self._kind, "alarms": [], "opened_at": now, "seen_at": now, "revision": 0}
-        if silenced_like:
-            values["silenced_until"] = silenced_like.silenced_until
-            values["silenced_by"] = silenced_like.silenced_by
-        opening = incidents.insert().values(values).returning(incidents)
-        return read_incidents(self._connection, opening)[0]
+        opening = incidents.insert().values(
+            kind=self._kind,
+            alarms=[],
+            opened_at=self._now,
+            seen_at=self._now,
+            revision=0,
+            silenced_until=silenced_like and silenced_like.silenced_until,
+            silenced_by=silenced_like and silenced_like.silenced_by,
+        )
+        return read_incidents(self._connection, opening.returning(incidents))[0]
 
     def save(self, incident: Incident, tell: Collection[str]) -> None:
         """Queue a message for each channel in `tell`, in place of any that is still waiting.

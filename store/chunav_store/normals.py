@@ -40,7 +40,9 @@ def save_normals(database: Database, hours: Sequence[Standing]) -> None:
             saving = insert(connection, normals)
             figures = {name: saving.excluded[name] for name in _FIGURES}
             keys = ["hour", "series"]
-            connection.execute(saving.on_conflict_do_update(keys, set_=figures), rows)
+            connection.execute(
+                saving.on_conflict_do_update(index_elements=keys, set_=figures), rows
+            )
 
 
 def standings(database: Database, group: str, since: datetime) -> dict[str, Standing]:

@@ -40,9 +40,9 @@ def unsent(database: Database) -> dict[int, list[str]]:
 
 
 def sent_since(database: Database, channel: str, since: datetime) -> dict[Kind, int]:
-    query = sa.select(incidents.c.kind, sa.func.count()).join_from(outbox, incidents)
+    query = sa.select(incidents.c.kind, sa.func.count().label("sent")).join_from(outbox, incidents)
     query = query.where(outbox.c.channel == channel, outbox.c.sent_at > since)
-    return {kind: count for kind, count in database.rows(query.group_by(incidents.c.kind))}
+    return {row.kind: row.sent for row in database.rows(query.group_by(incidents.c.kind))}
 
 
 def claim(

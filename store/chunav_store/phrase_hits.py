@@ -52,7 +52,7 @@ def scan_posts(
         with database.transaction() as connection:
             place = {"checked_at": now, "cursor": [list(gap) for gap in left]}
             saving = insert(connection, alert_checks).values(name=_CHECK, **place)
-            connection.execute(saving.on_conflict_do_update(["name"], set_=place))
+            connection.execute(saving.on_conflict_do_update(index_elements=["name"], set_=place))
             if hits:
                 connection.execute(insert(connection, phrase_hits).on_conflict_do_nothing(), hits)
     return left[-1].first - gaps[-1].first >= PAGE

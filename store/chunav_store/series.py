@@ -32,7 +32,7 @@ def series_counts(database: Database, since: int, until: int) -> dict[tuple[str,
 
     `since` and `until` are Unix times, and `since` starts an hour.
     """
-    # Repeats first: every one of them is then in the counts, whatever is written in between.
+    # Repeats first, so that a post written in between is never taken away without being added.
     repeats = _repeats(database, since, until)
     counts: defaultdict[tuple[str, int], list[int]] = defaultdict(lambda: [0, 0])
     for series, bucket, judged, flagged in _rolled_up(database, since, until):
@@ -40,8 +40,9 @@ def series_counts(database: Database, since: int, until: int) -> dict[tuple[str,
     for post in repeats:
         hit = flagged_in(post)
         for series in (*_OF_ALL_POSTS, *_own_series(post)):
-            count = counts[series, post.bucket]
-            count[:] = max(count[0] - 1, 0), max(count[1] - (series in hit), 0)
+            judged, flagged = counts[series, post.bucket]
+            judged = max(judged - 1, 0)  # an edit in between may have moved it
+            counts[series, post.bucket] = [judged, min(max(flagged - (series in hit), 0), judged)]
     return counts
 
 

@@ -30,7 +30,8 @@ class Backtest(NamedTuple):
 
 
 def backtest(hours: Iterable[Hour]) -> Backtest:
-    spikes, names, watched = [], set(), 0
+    names: set[str] = set()
+    spikes, watched = [], 0
     for hour in hours:
         names.update(hour.names)
         watched += int(np.isfinite(hour.expected[:, 0]).sum())

@@ -1,7 +1,7 @@
 """The spike detector, for live counts and backtests alike.
 
 Each series is a hidden Markov model. Its odds of a flag stand at some multiple of its normal:
-near one while it is calm, two to six in a surge. Beta-binomial counts move the chance of each
+near one while it is calm, two or more in a surge. Beta-binomial counts move the chance of each
 multiple, and a spike is raised once a surge is more likely than not.
 """
 
@@ -17,8 +17,11 @@ from chunav_stream.alerts import normal
 from chunav_stream.alerts.normal import BUCKETS, Floats, Ints
 
 HOUR = BUCKETS * BUCKET_SECONDS
-_SHIFTS = np.arange(-5, 14) * 0.16  # the multiples, as changes in log-odds
+# The multiples, as changes in log-odds. The far ones are for a series that is seldom flagged.
+_SHIFTS = np.append(np.arange(-5, 13) * 0.16, [2.2, 2.8, 3.6, 5.0])
 _SURGE_SHIFT, _SURGE_VARIANCE, _LEAST_SURGE = 1.0, 0.35**2, np.log(1.8)
+_ANY_SURGE = 0.01  # the least weight of any multiple, against the likeliest
+_WIDEST_CALM = 0.4  # a variance: having seen no flags, we know that the rate is not high
 _ODD_SPELL, _ODD_SPELL_VARIANCE = 0.02, 0.15**2  # calm spells further from normal than most
 # Chances in one bucket.
 _CALM_SHIFTS, _SURGE_ENDS, _FLUKE = 1 / 12, 1 / 60, 1e-3
@@ -44,11 +47,11 @@ _NEW_SERIES = np.zeros(
 
 
 class Counts(NamedTuple):
-    """Parallel columns, in any order. `series` indexes `names`; `bucket` is a Unix time."""
+    """Columns with a row for a series and a bucket, in any order. `series` indexes `names`."""
 
     names: Sequence[str]
     series: Ints
-    bucket: Ints
+    bucket: Ints  # Unix time
     judged: Ints
     flagged: Ints
 
@@ -85,11 +88,9 @@ class Detector:
         hours, starts = np.unique(counts.bucket[order] // HOUR, return_index=True)
         for hour, lines in zip(hours.tolist(), np.split(order, starts[1:]), strict=False):
             present, row = np.unique(counts.series[lines], return_inverse=True)
-            cell = row * BUCKETS + counts.bucket[lines] % HOUR // BUCKET_SECONDS
-            judged, flagged = (
-                np.bincount(cell, column[lines], len(present) * BUCKETS).reshape(-1, BUCKETS)
-                for column in (counts.judged, counts.flagged)
-            )
+            cells = row, counts.bucket[lines] % HOUR // BUCKET_SECONDS
+            judged, flagged = np.zeros((2, len(present), BUCKETS))
+            judged[cells], flagged[cells] = counts.judged[lines], counts.flagged[lines]
             if is_mixed := hour * HOUR in new_models:
                 _start_over(self._series, self._normals, np.full(len(self._series), True))
             found = self._step(rows[present], hour, judged, flagged, is_mixed)
@@ -166,10 +167,12 @@ def _eagerness(judged: Floats, odds: Floats, scatter: Floats) -> Floats:
 
 def _follow(chances: Floats, evidence: Floats, lasting: Floats, onset: Floats) -> Floats:
     """Move `chances` through an hour. Returns the chance of a surge after each bucket."""
+    lasting = np.minimum(lasting, _WIDEST_CALM)
     calm = (1 - _ODD_SPELL) * _bell(0, lasting) + _ODD_SPELL * _bell(
         0, lasting + _ODD_SPELL_VARIANCE
     )
-    rise = _bell(_SURGE_SHIFT, lasting + _SURGE_VARIANCE) * (_SHIFTS > _LEAST_SURGE)
+    rise = _bell(_SURGE_SHIFT, lasting + _SURGE_VARIANCE)
+    rise = np.maximum(rise, _ANY_SURGE * rise.max(1, keepdims=True)) * (_SHIFTS > _LEAST_SURGE)
     rise /= rise.sum(1, keepdims=True)
     staying = np.array([[1 - _CALM_SHIFTS], [1 - _SURGE_ENDS]])
     surge = np.empty(evidence.shape[:2])

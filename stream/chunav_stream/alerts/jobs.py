@@ -20,6 +20,7 @@ from chunav_stream.job import Job
 
 _PROMPT, _REGULAR = timedelta(seconds=3), timedelta(seconds=30)
 _OLDEST_POST = timedelta(hours=24)  # that can raise a phrase alarm
+_MOST_PAGES = 20  # of posts to search before telling what has been found
 _SETTLING = timedelta(minutes=2)  # for sources and workers to report after a restart
 
 
@@ -39,12 +40,11 @@ def alert_jobs(
         reconcile(database, settings, kind, find(now), now)
 
     def check_phrases() -> None:
-        more = True
-        while more:
-            now = clock()
-            more = scan_posts(database, watch.find, now - _OLDEST_POST, now)
-            for kind in PHRASE_KINDS:
-                check(kind, partial(phrase_alarms, database, campaign, kind))
+        for _ in range(_MOST_PAGES):
+            if not scan_posts(database, watch.find, clock() - _OLDEST_POST, clock()):
+                break
+        for kind in PHRASE_KINDS:
+            check(kind, partial(phrase_alarms, database, campaign, kind))
 
     def check_health() -> None:
         if clock() - started >= _SETTLING:

@@ -24,7 +24,7 @@ from chunav_stream.alerts.history import DAY, Replay
 _HISTORY = 14 * DAY
 _LATENESS = 2 * HOUR  # counts this recent are read afresh at every check
 _RELEARN_AT = 0.02  # a change in the history's posts, as when a file is imported
-_FEWEST_ACCOUNTS = 3
+_FEWEST_ACCOUNTS = 5
 _SHARED = 0.3  # of the smaller alarm's posts, for two to be related
 _NATIONWIDE = 3  # states
 
