@@ -2,13 +2,15 @@
 name: chunav
 
 x-chunav: &chunav
-  build:
+  build: &build
     context: .
     dockerfile: infra/Dockerfile
   init: true
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   configs: [campaign]
+  env_file:
+    - { path: .env, required: false } # the keys of sources and alert channels
 
 x-environment: &environment
   CHUNAV_CAMPAIGN: /campaign
@@ -72,18 +74,24 @@ services:
 
   ingestor:
     <<: *chunav
-    command: [ingest, /posts]
+    build:
+      <<: *build
+      args:
+        EXTRAS: "[telegram]"
+    command: [ingest]
+    restart: unless-stopped
     environment: *environment
     volumes:
-      - ./posts:/posts:ro
+      - ./inbox:/home/chunav/inbox:ro
+      - rejected:/home/chunav/rejected
     depends_on:
       kafka: { condition: service_healthy }
+      migrate: { condition: service_completed_successfully }
 
   worker:
     <<: *chunav
     build:
-      context: .
-      dockerfile: infra/Dockerfile
+      <<: *build
       args:
         EXTRAS: "[ensemble]"
     command: [worker]
@@ -128,3 +136,4 @@ volumes:
   kafka:
   postgres:
   models:
+  rejected:

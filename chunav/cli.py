@@ -57,7 +57,8 @@ def _options(
 def main() -> None:
     logging.basicConfig(format="%(asctime)s %(name)s: %(message)s", level=logging.WARNING)
     logging.getLogger("gensim").setLevel(logging.ERROR)
-    logging.getLogger("kafka").setLevel(logging.CRITICAL)  # its failures reach us as exceptions
+    # Its failures reach us as exceptions.
+    logging.getLogger("kafka").propagate = False
     try:
         app(prog_name="chunav")
     except ChunavError as error:

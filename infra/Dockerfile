@@ -1,6 +1,6 @@
 FROM python:3.11-slim
 
-# "[ensemble]" for workers. TORCH_BACKEND is cpu, or a CUDA build such as cu130.
+# "[ensemble]" for workers, "[telegram]" for the ingestor. TORCH_BACKEND is cpu, or a CUDA build such as cu130.
 ARG EXTRAS=""
 ARG TORCH_BACKEND=cpu
 
@@ -10,7 +10,8 @@ RUN --mount=type=bind,target=/source \
         --constraint /source/constraints.txt "/source$EXTRAS"
 
 # A new volume takes its owner from the folder that it is mounted on.
-RUN useradd --create-home --uid 10001 chunav && install -d -o chunav /home/chunav/.cache
+RUN useradd --create-home --uid 10001 chunav \
+    && install -d -o chunav /home/chunav/.cache /home/chunav/rejected
 USER 10001
 WORKDIR /home/chunav
 ENTRYPOINT ["chunav"]

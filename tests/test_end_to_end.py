@@ -14,8 +14,10 @@ from playwright.sync_api import expect
 from chunav.demo.election import invent_posts
 from chunav_store.database import Database
 from chunav_store.schema.posts import dropped, posts
+from chunav_store.schema.sources import sources
 from tests.support.browser import metric, visit
 from tests.support.compose import services
+from tests.support.platforms import write_campaign
 from tests.support.posts import NOON, write_posts
 from tests.support.processes import free_port, wait_until
 
@@ -41,7 +43,8 @@ def test_the_deployment_agrees_with_a_laptop_though_a_worker_is_killed(
     if not folder.exists():
         folder.mkdir()
         write_posts(folder / "invented.csv", invent_posts(NOON, NOON + timedelta(days=2)))
-    (tmp_path / "campaign.toml").write_text("[batch]\nsize = 200\n[topics]\nupdate_seconds = 5")
+    inbox = {"path": str(folder), "settle_seconds": 0.1}
+    write_campaign(tmp_path, "[topics]\nupdate_seconds = 5", folder=inbox)
     port, deployed = free_port(), services()
     env = kafka.new_topic() | {
         "CHUNAV_DB": postgres.new_database(),
@@ -50,11 +53,11 @@ def test_the_deployment_agrees_with_a_laptop_though_a_worker_is_killed(
         "CHUNAV_HEARTBEAT": "heartbeat",
     }
     topic, database = env["CHUNAV_KAFKA_TOPIC"], Database(env["CHUNAV_DB"])
-    here = {"/posts": folder, "0.0.0.0": "127.0.0.1", "8501": port}
+    here = {"0.0.0.0": "127.0.0.1", "8501": port}
 
     def start(name):
         command = [here.get(word, word) for word in deployed[name]["command"]]
-        local = {k: env[k] for k in deployed[name]["environment"] if k != "PGPASSWORD"}
+        local = {k: env[k] for k in deployed[name]["environment"] if k in env}
         return chunav.start(*command, env=local | {"CHUNAV_KAFKA_TOPIC": topic})
 
     def count(*where):
@@ -67,8 +70,15 @@ def test_the_deployment_agrees_with_a_laptop_though_a_worker_is_killed(
     wait_until(lambda: count() >= 1000)
     victim.kill()
     at_the_kill = count()
-    assert ingestor.wait(300) == 0
     start("worker")
+    wait_until(
+        lambda: (
+            len(database.rows(sa.select(sources.c.cursor))[0][0] or ())
+            == len(list(folder.iterdir()))
+        )
+    )
+    ingestor.terminate()
+    assert ingestor.wait(30) == 0
     wait_until(lambda: kafka.lag(topic) == 0, 600)
     assert at_the_kill < count() and survivor.poll() is None
 
@@ -78,7 +88,7 @@ def test_the_deployment_agrees_with_a_laptop_though_a_worker_is_killed(
     expected = chunav(*query, "--db", "sqlite:///laptop.db").stdout
     assert chunav(*query, env=env).stdout == expected
 
-    assert start("ingestor").wait(300) == 0
+    chunav("ingest", folder, env=env)
     wait_until(lambda: kafka.lag(topic) == 0, 600)
     wait_until(lambda: count(posts.c.awaits_topic) == 0)
     assert chunav(*query, env=env).stdout == expected

@@ -19,4 +19,4 @@ def init(path: Annotated[Path, typer.Argument(help="Where to write it.")] = CAMP
             file.write(default_campaign_text())
     except OSError as error:
         raise ChunavError(f"cannot write {path}: {error.strerror}") from None
-    say(f"Wrote {path}. Edit it, then: chunav run FILE")
+    say(f"Wrote {path}. Edit it, then: chunav watch, or chunav run FILE")

@@ -1,5 +1,6 @@
 """Writing to Kafka, with kafka-python."""
 
+import logging
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -20,6 +21,16 @@ _POSTS_KEPT_MS = 30 * 86_400_000
 
 class BrokerUnavailable(ChunavError):
     """Kafka did not answer, or refused. Sending again is safe."""
+
+
+class _LastComplaint(logging.Handler):
+    """kafka-python only logs why a connection failed, and then raises a timeout."""
+
+    cause: object = None
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if str(record.msg).startswith("Bootstrap connection") and isinstance(record.args, tuple):
+            self.cause = record.args[1]
 
 
 class Producer:
@@ -69,13 +80,20 @@ class Producer:
 
     @contextmanager
     def _explained(self, action: str) -> Iterator[None]:
+        log, complaint = logging.getLogger("kafka"), _LastComplaint()
+        log.addHandler(complaint)
         try:
             yield
         except KafkaError as error:
             where = f"{self._settings.servers} ({self._settings.security_protocol})"
+            cause = str(complaint.cause or error)
+            if self._settings.uses_sasl and "disconnected" in cause:
+                cause += ", as happens when the user or password is wrong"
             raise BrokerUnavailable(
-                f"cannot {action} the Kafka broker at {where}: {error}"
+                f"cannot {action} the Kafka broker at {where}: {cause}"
             ) from None
+        finally:
+            log.removeHandler(complaint)
 
 
 def _client_options(settings: BrokerSettings) -> dict[str, Any]:

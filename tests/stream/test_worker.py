@@ -116,5 +116,5 @@ def test_tls_and_sasl_reach_both_clients(chunav, kafka, env, ingest):
     wait_until(lambda: stored(env) == 5)
 
     refusal = chunav.fails("ingest", "posts.csv", env=env | {"CHUNAV_KAFKA_PASSWORD": "not-this"})
-    assert "Authentication" in refusal and "not-this" not in refusal
-    assert "Kafka" in chunav.fails("ingest", "posts.csv", env=env | {"CHUNAV_KAFKA_CA_FILE": ""})
+    assert "password" in refusal and "not-this" not in refusal
+    assert "certificate" in chunav.fails("ingest", "posts.csv", env=env | {"CHUNAV_KAFKA_CA_FILE": ""})

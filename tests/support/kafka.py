@@ -1,12 +1,13 @@
 """A real Apache Kafka on loopback, with a plain listener and one that needs TLS and a password."""
 
 import subprocess
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
 
 import pytest
 from kafka import KafkaAdminClient, KafkaConsumer, TopicPartition
+from kafka.errors import KafkaError
 
 from tests.support.processes import free_port, listening, program, wait_until
 
@@ -85,9 +86,10 @@ class Kafka:
 
     def workers(self, topic):
         """How many workers share the topic, or 0 while that is being settled."""
-        with self._admin() as admin:
+        with self._admin() as admin, suppress(KafkaError):
             group = admin.describe_groups([f"{topic}-workers"])[f"{topic}-workers"]
             return len(group["members"]) if group["group_state"] == "Stable" else 0
+        return 0
 
     def _admin(self):
         return closing(

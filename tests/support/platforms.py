@@ -20,7 +20,7 @@ from tests.support.posts import NOON
 def write_campaign(folder, more="", /, **sources):
     """Only the given sources are on, and each must say where its stand-in is."""
     text = more + "\n[batch]\nwait_seconds = 0.05\n"
-    for name, settings in ({"bluesky": None, "mastodon": None} | sources).items():
+    for name, settings in (dict.fromkeys(["bluesky", "mastodon", "folder"]) | sources).items():
         text += f"[sources.{name}]\nenabled = {json.dumps(settings is not None)}\n"
         if settings is not None:
             assert name == "folder" or "127.0.0.1:" in settings.get("url", settings.get("server"))
