@@ -13,12 +13,24 @@ from chunav_core.settings import Section
 from chunav_core.settings.actors import ActorSettings
 from chunav_core.settings.alerts import AlertSettings
 from chunav_core.settings.batch import BatchSettings
+from chunav_core.settings.election import ElectionSettings
 from chunav_core.settings.filter import FilterSettings
+from chunav_core.settings.privacy import PrivacySettings
 from chunav_core.settings.sources import SourceSettings
 from chunav_core.settings.topics import TopicSettings
 
 MAX_BYTES = 1_000_000
-_PARTS = ("general", "sources", "filter", "alerts", "topics", "batch", "actors")
+_PARTS = (
+    "general",
+    "election",
+    "sources",
+    "filter",
+    "alerts",
+    "topics",
+    "batch",
+    "privacy",
+    "actors",
+)
 
 
 class Campaign(Section, frozen=True):
@@ -26,11 +38,13 @@ class Campaign(Section, frozen=True):
     name: str
     timezone: str
     model: str
+    election: ElectionSettings
     sources: SourceSettings
     filter: FilterSettings
     alerts: AlertSettings
     topics: TopicSettings
     batch: BatchSettings
+    privacy: PrivacySettings
     actors: ActorSettings
 
     def __post_init__(self) -> None:
