@@ -3,9 +3,12 @@
 import logging
 import threading
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 from chunav_store.database import Database, DatabaseUnavailable
+from chunav_store.deletions import expire_tombstones
 from chunav_store.leases import take_lease
+from chunav_stream.alerts.jobs import alert_jobs
 from chunav_stream.job import Job
 from chunav_stream.pipeline import Pipeline
 
@@ -14,10 +17,15 @@ _LONGEST_NAP = 5.0  # seconds between tries for a lease
 
 
 def start_jobs(pipeline: Pipeline, stopping: threading.Event) -> None:
-    """Give each job a thread until `stopping` is set."""
-    period = timedelta(seconds=pipeline.campaign.topics.update_seconds)
-    for job in [Job("topics", period, pipeline.topics.update)]:
-        arguments = (job, pipeline.database, stopping)
+    """Give each job a thread until `stopping` is set. Raises if an alert channel is not set up."""
+    database, campaign = pipeline.database, pipeline.campaign
+    jobs = [
+        Job("topics", timedelta(seconds=campaign.topics.update_seconds), pipeline.topics.update),
+        Job("tombstones", timedelta(hours=1), partial(expire_tombstones, database)),
+        *alert_jobs(database, campaign),
+    ]
+    for job in jobs:
+        arguments = (job, database, stopping)
         threading.Thread(target=_repeat, args=arguments, name=job.name, daemon=True).start()
 
 

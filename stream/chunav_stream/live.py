@@ -22,6 +22,6 @@ def running_live(pipeline: Pipeline, sources: Sequence[Source]) -> Iterator[Tall
         for batch in pipeline.batches(events):
             total += pipeline.process(batch)
 
+    start_jobs(pipeline, stopping)
     with following(sources, store, stopping):
-        start_jobs(pipeline, stopping)
         yield total

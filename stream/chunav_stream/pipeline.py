@@ -10,6 +10,7 @@ from chunav_core.campaign import Campaign
 from chunav_core.filter import DropReason, PostFilter
 from chunav_core.places import locate
 from chunav_core.post import Deletion, Event, Post
+from chunav_core.watch import Watch
 from chunav_store.database import Database
 from chunav_store.posts import JudgedPost, apply_batch, stored_versions
 from chunav_stream.tally import Tally
@@ -30,6 +31,7 @@ class Pipeline:
         self.topics = TopicKeeper(database, campaign.topics)
         self._classifier = classifier
         self._actors = ActorMatcher(campaign.actors)
+        self._watch = Watch(campaign.alerts)
         self._filter = None if keep_all else PostFilter(campaign.filter)
 
     def batches(self, events: Iterable[Event]) -> Iterator[list[Event]]:
@@ -51,7 +53,7 @@ class Pipeline:
         for key, post in zip(keys, posts, strict=True):
             if (key, post.edited_at) in known:
                 continue
-            if reason := self._filter and self._filter.reason_to_drop(post.text):
+            if reason := self._reason_to_drop(post.text):
                 drops.append((post, reason))
             else:
                 kept.append(post)
@@ -63,6 +65,11 @@ class Pipeline:
             edits=edits,
             deletions=len(deletions),
         )
+
+    def _reason_to_drop(self, text: str) -> DropReason | None:
+        """A call to violence or a watch phrase is kept, whatever else the post is."""
+        reason = self._filter.reason_to_drop(text) if self._filter else None
+        return reason if reason and not self._watch.find(text) else None
 
     def _judge(self, posts: list[Post]) -> list[JudgedPost]:
         texts = [post.text for post in posts]
