@@ -17,6 +17,7 @@ class Site:
     database: Database
     campaign: Campaign
     invented: bool = False
+    accounts: bool = False  # whether visitors sign in
 
 
 _served: list[Site] = []  # Streamlit runs a script, which cannot be given arguments as objects
