@@ -1,0 +1,1 @@
+"""One module to a page, each with a `draw(site)`."""
