@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import timedelta
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from textwrap import shorten
 from typing import TYPE_CHECKING
@@ -11,6 +12,7 @@ from chunav.output import Format, print_rows
 from chunav.terminal import say
 from chunav_core.campaign import Campaign, find_zone
 from chunav_core.errors import ChunavError
+from chunav_core.keywords import Keyword
 from chunav_core.rising import Rising
 from chunav_store import wording
 from chunav_store.database import Database
@@ -87,13 +89,23 @@ def show_sweep(database: Database, selection: Selection, most: int, format: Form
     from chunav_stream.topics.sweep import Trial, best, sweep
 
     texts = [row.text for row in wording.sample(database, selection, SAMPLE, "text")]
-    trials = sweep(texts, [*range(2, most, 2), most])
+    trials = sweep(texts, [*range(4, most, 2), most])
     print_rows(Trial._fields, (trial._asdict() for trial in trials), format)
     say(f"Best: count = {max(2, best(trials).topics)}, under [topics] in the campaign file.")
 
 
-def show_keywords(database: Database, selection: Selection, most: int, format: Format) -> None:
-    found = wording.class_keywords(database, selection, most)
+def labelled_posts(paths: Sequence[Path]) -> Iterator[tuple[str, bool | None, str | None]]:
+    from chunav.labelled import read_examples
+    from chunav_classifier.heads import HATE, TARGET
+
+    found = read_examples(paths)
+    for text, hate, target in zip(
+        found.texts, found.classes(HATE), found.classes(TARGET), strict=True
+    ):
+        yield text, None if hate < 0 else bool(hate), None if target < 0 else TARGET.classes[target]
+
+
+def show_keywords(found: Sequence[Keyword], format: Format) -> None:
     rows = (keyword._asdict() | {"class": keyword.group} for keyword in found)
     print_rows(["class", "posts", "word", "tf_idf"], rows, format)
 

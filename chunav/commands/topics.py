@@ -26,6 +26,9 @@ def topics(
         bool, Option("--sweep", help="Score each number of topics by coherence and overlap.")
     ] = False,
     tfidf: Annotated[bool, Option("--tfidf", help="Show each class's top TF-IDF words.")] = False,
+    labels: Annotated[
+        bool, Option("--labels", help="For --tfidf, use FILE's labels, not the model's verdicts.")
+    ] = False,
     rising: Annotated[bool, Option("--rising", help="Show rising terms and hashtags.")] = False,
     hours: Annotated[int, Option(min=1, max=8_760, help="What --rising takes as now.")] = 1,
     count: Annotated[
@@ -50,7 +53,9 @@ def topics(
     from chunav import topic_views as views
     from chunav.questions import parse_selection
     from chunav_core.campaign import find_zone
+    from chunav_core.keywords import keywords
     from chunav_store.database import Database
+    from chunav_store.wording import class_keywords
 
     if sum((bool(name), sweep, tfidf, rising)) > 1:
         raise ChunavError("choose one of --name, --sweep, --tfidf and --rising")
@@ -60,6 +65,11 @@ def topics(
         raise ChunavError(
             "--count needs FILE or --sweep; the database follows the campaign's count"
         )
+    if labels:
+        if not (files and tfidf):
+            raise ChunavError("--labels needs --tfidf and a labelled FILE")
+        views.show_keywords(keywords(views.labelled_posts(files), words), format)
+        return
     campaign = options.open_campaign(campaign_file)
     zone = find_zone(timezone or campaign.timezone)
     selection = parse_selection(since, until, {"state": state, "language": language}, zone)
@@ -77,7 +87,7 @@ def topics(
         elif sweep:
             views.show_sweep(database, selection, count or 24, format)
         elif tfidf:
-            views.show_keywords(database, selection, words, format)
+            views.show_keywords(class_keywords(database, selection, words), format)
         elif rising:
             views.show_rising(database, selection, timedelta(hours=hours), words, format)
         else:

@@ -42,3 +42,13 @@ def test_a_file_needs_no_database_and_leaves_none(chunav, tmp_path):
     assert len(jsonl(chunav("topics", "posts.csv", "--count", 2, "--format", "jsonl"))) == 2
     assert [path.name for path in tmp_path.iterdir()] == ["posts.csv"]
     assert "no database" in chunav.fails("topics")
+
+
+def test_key_words_can_follow_a_files_own_labels(chunav, tmp_path):
+    (tmp_path / "own.csv").write_text("text,hate,target\nqueue,0,\nliar,1,individual\n")
+    rows = jsonl(chunav("topics", "own.csv", "--tfidf", "--labels", "--format", "jsonl"))
+    assert [(row["class"], row["word"]) for row in rows[2:]] == [
+        ("not_hate", "queue"),
+        ("hate", "liar"),
+        ("individual", "liar"),
+    ]

@@ -1,5 +1,6 @@
 import random
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 
 import numpy as np
@@ -14,7 +15,7 @@ from chunav_core.settings.topics import TopicSettings
 from chunav_core.terms import words_and_gaps
 from chunav_store.posts import write_batch
 from chunav_store.selection import Selection
-from chunav_store.topics import name_topics, topic_labels
+from chunav_store.topics import model_newer_than, name_topics, topic_labels
 from chunav_store.trends import trends
 from chunav_stream.topics import inference, learning, vocabulary
 from chunav_stream.topics.describing import describe
@@ -187,3 +188,35 @@ def test_a_name_survives_updates_and_restarts(database):
     keeper = store_and_update(200, about(FARMS, 100, seed=1) + about(FLOODS, 100))
     assert topic_labels(database)[usual_topic(keeper, FARMS)] == "Farming"
     assert usual_topic(keeper, FLOODS) == 3
+
+
+def test_foreseen_posts_are_stored_with_their_topics_and_learnt_once(database):
+    keeper = TopicKeeper(database, settings(2))
+    for start, texts in [(0, about(FARMS, 100) + about(JOBS, 100)), (200, about(FLOODS, 100))]:
+        with keeper.foreseeing(texts):
+            learnt = model_newer_than(database, 0).data
+            topics = keeper.assign(texts)
+            rows = enumerate(zip(texts, topics, strict=True), start)
+            write_batch(database, [judged(n, text=text, topic=topic) for n, (text, topic) in rows])
+        assert model_newer_than(database, 0).data == learnt
+    assert set(topics) == {3}
+
+
+def test_assigning_does_not_wait_for_an_update(database, monkeypatch):
+    keeper = TopicKeeper(database, settings(2))
+    texts = about(FARMS, 60) + about(JOBS, 60)
+    write_batch(database, [judged(n, text=text) for n, text in enumerate(texts)])
+    keeper.update()
+    before, during = keeper.assign(texts), []
+
+    def classify():
+        during.extend(keeper.assign(texts))
+        write_batch(database, [judged("during")])
+
+    write_batch(database, [judged("more")])
+    with ThreadPoolExecutor() as pool:
+        monkeypatch.setattr(
+            "chunav_stream.topics.keeper.learn", lambda *_: pool.submit(classify).result(60)
+        )
+        keeper.update()
+    assert during == before

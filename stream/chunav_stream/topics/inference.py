@@ -35,7 +35,7 @@ def infer(posts: csr_array, weights: Floats) -> tuple[Floats, Floats]:
     """How many terms each topic explains: post by topic, and topic by term."""
     by_term = np.ascontiguousarray((weights / weights.max(axis=0)).T)
     by_use, lengths = by_term[posts.indices], np.diff(posts.indptr)
-    explained = np.ones((posts.shape[0], len(weights)), np.float32)
+    explained: Floats = np.ones((posts.shape[0], len(weights)), np.float32)
     scaled = posts.copy()
     for _ in range(_ROUNDS):
         shares = _exp_digamma(explained + _TOPIC_PRIOR)

@@ -1,6 +1,8 @@
 """Keeps one process in step with the topic model that all of them share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from random import Random
 from typing import NamedTuple
 
 from chunav_core.settings.topics import TopicSettings
@@ -36,7 +38,8 @@ class TopicKeeper:
         """Learn from the posts stored since the last update, and settle those with no topic."""
         held, last = self._newest(), store.last_seq(self._database)
         if last > held.learnt_to:
-            self._learn(held, last)
+            texts = store.texts_between(self._database, held.learnt_to, last, SAMPLE)
+            self._learn(held, texts, last - held.learnt_to, last)
         model = self._newest().model
         while model.identities and (
             waiting := store.texts_awaiting_topic(self._database, _BACKFILL, last)
@@ -44,14 +47,34 @@ class TopicKeeper:
             topics = model.assign(list(waiting.values()))
             store.give_topics(self._database, dict(zip(waiting, topics, strict=True)))
 
-    def _learn(self, held: _Held, last: int) -> None:
+    @contextmanager
+    def foreseeing(self, texts: Sequence[str]) -> Iterator[None]:
+        """Learn first from the new posts that the block will store, then update.
+
+        They get their topics as they are stored, which is quicker than settling them afterwards,
+        and lets even a narrative's first posts have its topic.
+        """
+        self.update()
+        held = self._newest()
+        sample = Random(0).sample(texts, min(SAMPLE, len(texts)))
+        learnt = self._learn(held, sample, len(texts), held.learnt_to)
+        yield
+        if learnt:
+            held = self._newest()
+            self._save(held, held.model, store.last_seq(self._database))
+        self.update()
+
+    def _learn(self, held: _Held, texts: Sequence[str], span: int, learnt_to: int) -> bool:
+        """The texts stand for `span` posts, and are compared with as many before them."""
         database, start = self._database, held.learnt_to
-        texts = store.texts_between(database, start, last, SAMPLE)
-        earlier = store.texts_between(database, start - max(EARLIER, last - start), start, EARLIER)
+        earlier = store.texts_between(database, start - max(EARLIER, span), start, EARLIER)
         named = {topic.id for topic in store.all_topics(database) if topic.name}
-        if model := learn(held.model, texts, self._settings, earlier, named):
-            saved = store.SavedModel(held.version + 1, last, model.to_bytes())
-            store.save_model(database, saved, model.top_words)
+        model = learn(held.model, texts, self._settings, earlier, named)
+        return model is not None and self._save(held, model, learnt_to)
+
+    def _save(self, held: _Held, model: TopicModel, learnt_to: int) -> bool:
+        saved = store.SavedModel(held.version + 1, learnt_to, model.to_bytes())
+        return store.save_model(self._database, saved, model.top_words)
 
     def _newest(self) -> _Held:
         if saved := store.model_newer_than(self._database, self._held.version):

@@ -18,7 +18,9 @@ MEMORY = 20_000  # posts; older ones fade
 MIN_POSTS = 20  # for a first model, and for each topic beyond two
 _RECENT = 200  # posts in which to look for a narrative, at least
 _BIRTHS = 2  # narratives that one update may add
-_OPENNESS = 0.03
+_CLEARLY = 3  # terms of a post that a topic explains, for the post to be about it
+_READINGS = [0.03] * 4
+_FIRST_READINGS = [0.0] * 20 + [0.03]  # openness would blur topics that have yet to settle
 _SAME_MEANING = 0.4  # cosine between a topic as it was founded and as it is
 
 
@@ -51,18 +53,17 @@ def learn(
     room = settings.count + settings.narratives - len(members)
     kept = list(range(len(past)))
     if len(kept) > room:
-        use = infer(posts, term_weights(past, uses, vocabulary.scripts))[0].sum(axis=0)
-        kept = sorted(
-            sorted(kept, key=lambda k: (model.identities[k].id not in named, -use[k]))[:room]
-        )
+        explained, _ = infer(posts, term_weights(past, uses, vocabulary.scripts))
+        clear = explained >= _CLEARLY
+        use = clear.mean(axis=0) + clear[: max(len(fresh), _RECENT)].mean(axis=0)
+        kept.sort(key=lambda k: (model.identities[k].id not in named, -use[k]))
+        kept = sorted(kept[:room])
 
     from chunav_stream.topics.lda import OnlineLda
 
-    # A first model reads its posts until it settles, and openness would only blur it.
-    readings, openness = (4, _OPENNESS) if kept else (20, 0)
-    lda = OnlineLda(vocabulary, np.vstack([past[kept], members @ posts]), uses, openness)
+    lda = OnlineLda(vocabulary, np.vstack([past[kept], members @ posts]), uses)
     past = np.vstack([past[kept], members[:, len(fresh) :] @ posts[len(fresh) :]])
-    counts = lda.step(past, model.posts, news, readings)
+    counts = lda.step(past, model.posts, news, _READINGS if kept else _FIRST_READINGS)
 
     known = [*(model.identities[k] for k in kept), *[None] * len(members)]
     alive = np.flatnonzero(counts.sum(axis=1) >= 1)

@@ -12,7 +12,7 @@ from chunav_core.terms import words_and_gaps
 from chunav_stream.topics.inference import Floats, infer, term_weights
 from chunav_stream.topics.vocabulary import Vocabulary
 
-_TRACE = 0.001  # of a term
+_TIE_BREAK = 0.01
 
 
 class Identity(NamedTuple):
@@ -44,11 +44,14 @@ class TopicModel:
         return term_weights(self.counts, self.uses, self.vocabulary.scripts)
 
     def assign(self, texts: Sequence[str]) -> list[int | None]:
-        """The topic that explains most of each text's terms; None if no topic has any of them."""
+        """The topic that explains most of each text's terms; None if it has no known term."""
         if not self.identities:
             return [None] * len(texts)
-        explained, _ = infer(self.vocabulary.matrix(map(words_and_gaps, texts)), self.weights)
-        found = zip(explained.argmax(axis=1).tolist(), explained.max(axis=1) > _TRACE, strict=True)
+        posts = self.vocabulary.matrix(map(words_and_gaps, texts))
+        # Where the background explains a whole post, the company that its terms keep decides.
+        leanings = posts @ (self.counts / (self.counts.sum(axis=0) + 1e-30)).T
+        scores = infer(posts, self.weights)[0] + _TIE_BREAK * leanings
+        found = zip(scores.argmax(axis=1).tolist(), scores.any(axis=1), strict=True)
         return [self.identities[best].id if known else None for best, known in found]
 
 
