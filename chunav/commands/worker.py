@@ -9,6 +9,7 @@ import typer
 
 from chunav import options
 from chunav.terminal import say
+from chunav_core.errors import ChunavError
 
 
 def worker(
@@ -41,6 +42,8 @@ def worker(
     status = 0
     try:
         consumer.run()
+    except ChunavError:
+        raise
     except Exception:
         logging.getLogger("chunav").exception("the worker failed; a new one resumes from Kafka")
         status = 1

@@ -17,6 +17,7 @@ from chunav_ingest.records import POSTS_PER_RECORD, unpack
 from chunav_store.database import DatabaseUnavailable
 from chunav_stream.faust_app import build_app
 from chunav_stream.jobs import start_jobs
+from chunav_stream.lag import LagReporter
 from chunav_stream.pipeline import Pipeline
 from chunav_stream.tally import Tally
 
@@ -40,6 +41,7 @@ class Worker:
         self._heartbeat = heartbeat
         self._producer = Producer(broker)
         self._stopping = threading.Event()
+        self._lag = LagReporter(pipeline.database, self._stopping)
         self._idle = asyncio.Lock()
         self._failure: BaseException | None = None
 
@@ -50,6 +52,8 @@ class Worker:
         would lose its batch; a new process resumes from the last committed offset.
         """
         with closing(self._producer):
+            start_jobs(self._pipeline, self._stopping)
+            self._lag.start()
             asyncio.new_event_loop().run_until_complete(self._serve())
         if self._failure:
             raise self._failure
@@ -60,7 +64,6 @@ class Worker:
         app = build_app(self._broker)
         app.agent(app.topic(self._broker.topic), name="posts", concurrency=1)(self._consume)
         starting = asyncio.ensure_future(app.start())
-        start_jobs(self._pipeline, self._stopping)
         while not self._stopping.is_set():
             if failure := app.crash_reason or (starting.done() and starting.exception()):
                 self._fail(failure)
@@ -105,8 +108,9 @@ class Worker:
                     self._producer.send_dead_letter, message.value, "; ".join(causes), origin
                 )
                 self.tally.rejected += len(causes)
-        for batch in self._pipeline.batches(posts):
-            self.tally += self._retry(self._pipeline.process, batch)
+        with self._lag.working_on(min(message.timestamp for message in messages)):
+            for batch in self._pipeline.batches(posts):
+                self.tally += self._retry(self._pipeline.process, batch)
 
     def _retry(self, step: Callable[..., T], *arguments: Any) -> T:
         wait = 0.25

@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import closing
+from datetime import UTC, datetime
 
 import pytest
 from kafka import KafkaProducer
@@ -9,6 +10,7 @@ from kafka import KafkaProducer
 from chunav_core.campaign import find_zone
 from chunav_ingest.records import pack
 from chunav_store.database import Database
+from chunav_store.health import worker_lags
 from chunav_store.selection import Selection
 from chunav_store.trends import trends
 from tests.support.kafka import PASSWORD, USER
@@ -55,6 +57,9 @@ def test_unreadable_records_become_dead_letters_and_stall_nothing(chunav, kafka,
     assert dict(letters[2].headers)["cause"].startswith(b"record format 2")
     assert dict(letters[2].headers)["origin"] == f"{topic}:0:3".encode()
     wait_until((chunav.folder / "alive").exists)
+    with closing(Database(env["CHUNAV_DB"])) as database:
+        [report] = wait_until(lambda: worker_lags(database, datetime.now(UTC)))
+    assert 0 <= report.lag_seconds < 600
     worker.terminate()
     assert worker.wait(30) == 0
     assert "read 7, stored 3, duplicate 0, filtered 0, rejected 4" in worker.output()

@@ -1,0 +1,36 @@
+"""Tells the database how far behind a worker is, even while it is stuck on a batch."""
+
+import os
+import socket
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+
+from chunav_store.database import Database, DatabaseUnavailable
+from chunav_store.health import report_lag
+
+_REPORT_SECONDS = 10
+
+
+class LagReporter(threading.Thread):
+    def __init__(self, database: Database, stopping: threading.Event) -> None:
+        super().__init__(name=f"{socket.gethostname()}-{os.getpid()}", daemon=True)
+        self._database = database
+        self._stopping = stopping
+        self._in_hand: float | None = None
+        self._worst = 0.0  # since the last report, which may fall between two batches
+
+    @contextmanager
+    def working_on(self, sent_at: float) -> Iterator[None]:
+        self._in_hand = sent_at
+        yield
+        self._worst, self._in_hand = max(self._worst, time.time() - sent_at), None
+
+    def run(self) -> None:
+        while not self._stopping.wait(_REPORT_SECONDS):
+            now = time.time()
+            lag, self._worst = max(self._worst, now - (self._in_hand or now)), 0.0
+            with suppress(DatabaseUnavailable):
+                report_lag(self._database, self.name, timedelta(seconds=lag))
