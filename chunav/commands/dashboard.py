@@ -1,28 +1,36 @@
 """`chunav dashboard`."""
 
+from datetime import timedelta
 from typing import Annotated
 
-import typer
+from typer import Option
 
-from chunav import options
+from chunav import options, server_options
 from chunav.terminal import say
 
 
 def dashboard(
     db: options.Db = options.DEFAULT_DB,
     port: options.Port = 8501,
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
-    allow_host: Annotated[
-        list[str] | None, typer.Option(help="A name to answer to, besides localhost.")
-    ] = None,
+    host: server_options.Host = "127.0.0.1",
+    allow_host: server_options.AllowHost = None,
+    accounts: server_options.Accounts = False,
+    sign_in_hours: Annotated[
+        int, Option(envvar="CHUNAV_SIGN_IN_HOURS", min=1, max=2160, help="How long one lasts.")
+    ] = 168,
     campaign_file: options.CampaignFile = None,
 ) -> None:
     """Serve the dashboard."""
+    from chunav_dashboard.gate.exposure import expose
     from chunav_dashboard.server import Site, check_port, serve
+    from chunav_store.accounts import all_users
     from chunav_store.database import Database
 
     campaign = options.open_campaign(campaign_file)
+    exposure = expose(host, allow_host or (), accounts=accounts)
     check_port(host, port)
-    site = Site(Database(db), campaign)
-    say(f"Dashboard: http://{host}:{port} (Ctrl+C stops it)")
-    serve(site, host, port, names=allow_host or ())
+    site = Site(Database(db), campaign, accounts=accounts)
+    say(f"Dashboard: {exposure.url(port)} (Ctrl+C stops it)")
+    if exposure.accounts and not all_users(site.database):
+        say("Nobody can sign in yet. Add the first user: chunav user add NAME --role admin")
+    serve(site, host, port, names=allow_host or (), sign_in_lasts=timedelta(hours=sign_in_hours))

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, get_args
 # accounts.
 Role = Literal["viewer", "reviewer", "admin"]
 ROLES: tuple[Role, ...] = get_args(Role)
+TokenRole = Literal["viewer", "reviewer"]  # the HTTP API only reads, so it has no admin
 
 
 class Visitor(NamedTuple):

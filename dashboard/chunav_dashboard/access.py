@@ -1,13 +1,23 @@
 """What a page asks about its visitor. The gate has already checked who that is."""
 
+from typing import cast
+from urllib.parse import unquote
+
 import streamlit as st
 
 from chunav_core.roles import LOCAL, Role
 from chunav_core.roles import Visitor as Visitor
+from chunav_dashboard.gate.forms import PASSWORD, SIGN_OUT
 from chunav_dashboard.plain import in_markdown
 from chunav_dashboard.server import current_site
+from chunav_dashboard.theme import BLUE
 
-_SIGN_OUT = '<form method="post" action="/sign-out"><button>Sign out</button></form>'
+_MENU = (
+    f'<form method="post" action="{SIGN_OUT}" style="font-size: .875rem; color: {BLUE}">'
+    '<button style="padding: 0; border: 0; background: none; color: inherit; '
+    'text-decoration: underline">Sign out</button> · '
+    f'<a href="{PASSWORD}" style="color: inherit">Change password</a></form>'
+)
 
 
 def current_visitor() -> Visitor:
@@ -17,7 +27,7 @@ def current_visitor() -> Visitor:
     """
     if not current_site().accounts:
         return LOCAL
-    return Visitor(str(st.user["name"]), st.user["role"])  # type: ignore[arg-type]
+    return Visitor(unquote(str(st.user["name"])), cast(Role, st.user["role"]))
 
 
 def require(role: Role) -> Visitor:
@@ -34,4 +44,4 @@ def account_menu() -> None:
     if current_site().accounts:
         visitor = current_visitor()
         st.caption(f"Signed in as {in_markdown(visitor.name)} ({visitor.role})")
-        st.html(_SIGN_OUT)
+        st.html(_MENU)
