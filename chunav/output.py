@@ -3,13 +3,13 @@
 import csv
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import date
 from itertools import islice
 from typing import Any, Literal
 
 import msgspec
 
 from chunav.terminal import one_line
+from chunav_store.cells import csv_cell
 
 Format = Literal["table", "csv", "jsonl"]
 Rows = Iterable[Mapping[str, Any]]
@@ -23,7 +23,7 @@ def print_rows(columns: Sequence[str], rows: Rows, format: Format) -> None:
     elif format == "csv":
         writer = csv.writer(sys.stdout, lineterminator="\n")
         writer.writerow(columns)
-        writer.writerows([_csv_cell(row[column]) for column in columns] for row in rows)
+        writer.writerows([csv_cell(row[column]) for column in columns] for row in rows)
     else:
         _print_table(columns, rows)
 
@@ -46,18 +46,9 @@ def _json(value: Any) -> str:
     return msgspec.json.encode(value).decode()
 
 
-def _csv_cell(value: Any) -> str:
-    if isinstance(value, str):
-        # A spreadsheet would run such a cell as a formula.
-        return f"'{value}" if value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
-    if isinstance(value, date):
-        return value.isoformat()
-    return "" if value is None else _json(value)
-
-
 def _table_cell(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.3f}"
     if isinstance(value, dict):
         return " ".join(f"{key}={_table_cell(inner)}" for key, inner in value.items())
-    return one_line(value) if isinstance(value, str) else _csv_cell(value) or "-"
+    return one_line(value) if isinstance(value, str) else csv_cell(value) or "-"

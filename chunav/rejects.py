@@ -6,10 +6,10 @@ from itertools import chain, count
 from pathlib import Path
 from typing import IO
 
-from chunav.output import _csv_cell
 from chunav.terminal import say
 from chunav_core.errors import ChunavError
 from chunav_ingest.rows import BadRow
+from chunav_store.cells import csv_cell
 
 NAME = "rejected-rows"
 _SHOWN = 20
@@ -47,7 +47,7 @@ class Rejects:
             self._file = None
 
     def _write(self, *cells: str) -> None:
-        rows = [[_csv_cell(cell[:_MAX_CELL]) for cell in cells]]
+        rows = [[csv_cell(cell[:_MAX_CELL]) for cell in cells]]
         if self._file is None:
             self._file = self._create()
             rows.insert(0, ["file", "line", "reason", "row"])

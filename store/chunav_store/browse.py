@@ -6,8 +6,11 @@ from typing import Any
 import sqlalchemy as sa
 
 from chunav_store.database import Database
-from chunav_store.schema.posts import dropped, mentions, posts, rollups
+from chunav_store.listing import count_posts as count_posts
+from chunav_store.listing import find_posts as find_posts
+from chunav_store.schema.posts import dropped, posts, rollups
 from chunav_store.selection import Selection
+from chunav_store.summaries import counts
 
 
 def time_span(database: Database) -> tuple[datetime, datetime] | None:
@@ -23,7 +26,9 @@ def time_span(database: Database) -> tuple[datetime, datetime] | None:
 
 def named_actors(database: Database) -> set[str]:
     """The id of every actor that a stored post names, whether or not the campaign still has it."""
-    return {actor for (actor,) in database.rows(sa.select(mentions.c.actor).distinct())}
+    named = counts(Selection(), ["actor"])
+    query = sa.select(named.c.actor).group_by(named.c.actor).having(sa.func.sum(named.c.posts) > 0)
+    return {actor for (actor,) in database.rows(query)}
 
 
 def dropped_counts(database: Database, selection: Selection) -> dict[str, int]:

@@ -1,6 +1,6 @@
 """Connections and transactions, on Postgres or SQLite."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,13 @@ _CONNECT_ARGUMENTS: dict[str, dict[str, Any]] = {
     "sqlite": {"timeout": 60},
     "postgresql": {"connect_timeout": 10, "client_encoding": "utf8", "keepalives_idle": 30},
 }
+_POSTGRES_SETTINGS = (
+    "jit = off",  # compiling a query takes longer than running it
+    "plan_cache_mode = force_custom_plan",  # the best plan depends on the filters' values
+    "random_page_cost = 1.1",  # as on a solid-state disk
+    "work_mem = '64MB'",  # with less, a search reads every post near a match
+)
+Insert = postgresql.Insert | sqlite.Insert
 _WRITE_LOCK = 0x706F737473  # "posts"
 
 
@@ -40,6 +47,8 @@ class Database:
             pool_pre_ping=True,
             hide_parameters=True,  # errors must not carry posts into logs
         )
+        if backend != "sqlite":
+            sa.event.listen(self._engine, "connect", _tune_postgres)
         try:
             with self.transaction() as connection:
                 upgrade(connection)
@@ -79,9 +88,42 @@ class Database:
         return f"cannot use the database at {self.name}: {cause}"
 
 
-def insert(connection: sa.Connection, table: sa.Table) -> postgresql.Insert | sqlite.Insert:
+def insert(connection: sa.Connection, table: sa.Table) -> Insert:
     """An INSERT that can take ON CONFLICT."""
     return (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)
+
+
+def add_rows(
+    connection: sa.Connection,
+    table: sa.Table,
+    rows: Sequence[tuple[Any, ...]],
+    *,
+    summing: Sequence[str] = (),
+) -> None:
+    """Insert whole rows of text and numbers, several times quicker than `execute` does.
+
+    A row whose key is taken adds to the `summing` columns.
+    """
+    if not rows:
+        return
+    statement = insert(connection, table)
+    if summing:
+        statement = adding_up(statement, summing)
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql(str(statement.compile(connection)), list(rows))
+        return
+    arrays = (
+        sa.func.unnest(sa.literal(list(values), postgresql.ARRAY(column.type)))
+        for column, values in zip(table.c, zip(*rows, strict=True), strict=True)
+    )
+    connection.execute(statement.from_select(table.c.keys(), sa.select(*arrays)))
+
+
+def adding_up(statement: Insert, columns: Sequence[str]) -> Insert:
+    """Where a row's key is taken, add to these columns of the row that is there."""
+    table = statement.table
+    totals = {name: table.c[name] + statement.excluded[name] for name in columns}
+    return statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=totals)
 
 
 def among(
@@ -92,6 +134,12 @@ def among(
         listed = sa.func.json_each(sa.literal(list(values), sa.JSON)).table_valued("value")
         return column.in_(sa.select(listed.c.value))
     return column == sa.any_(sa.literal(list(values), postgresql.ARRAY(column.type)))
+
+
+def _tune_postgres(connection: Any, _: object) -> None:
+    for setting in _POSTGRES_SETTINGS:
+        connection.execute(f"SET {setting}")
+    connection.commit()
 
 
 def _parse(text: str) -> sa.URL:

@@ -12,7 +12,7 @@ from chunav_store.schema.posts import posts, tombstones
 TOMBSTONE_LIFE = timedelta(days=8)  # Kafka, by default, and X's search reach back seven
 _SWEPT_AT_ONCE = 10_000  # writers wait meanwhile
 
-_NO_TEXT: dict[str, Any] = {"text": "", "repost_of": None, "awaits_topic": False}
+_NO_TEXT: dict[str, Any] = {"text": "", "words": "", "repost_of": None, "awaits_topic": False}
 # An id can name its author, as Bluesky's do.
 _NO_IDENTITY = {"id": ""} | dict.fromkeys(("author", "location", "geotag", "url"))
 # What a tombstone erases, by the column in which a post has its key.

@@ -10,13 +10,16 @@ import sqlalchemy as sa
 
 from chunav_store.rollups import BUCKET_SECONDS
 
-Grouping = Literal["state", "target", "actor", "topic", "language", "source", "5min", "hour", "day"]
+Grouping = Literal[
+    "state", "target", "severity", "actor", "topic", "language", "source", "5min", "hour", "day"
+]
 Key = tuple[Any, ...]
-AIMS = ("target", "actor")  # these split the flagged posts, and leave the judged ones whole
+# These split the flagged posts, and leave the judged ones whole.
+AIMS = ("target", "severity", "actor")
 PERIODS = {"5min": BUCKET_SECONDS, "hour": 3_600, "day": 86_400}
 
 
-def group_column(table: sa.Table, grouping: Grouping) -> sa.ColumnElement[Any]:
+def group_column(table: sa.FromClause, grouping: Grouping) -> sa.ColumnElement[Any]:
     return table.c["bucket" if grouping in PERIODS else grouping].label(f"by_{grouping}")
 
 

@@ -11,12 +11,14 @@ from chunav_core.copies import marks_of
 from chunav_core.filter import DropReason
 from chunav_core.places import Placement
 from chunav_core.post import Deletion, Post
+from chunav_core.search import searchable
 from chunav_core.verdict import Judgement
 from chunav_store.database import Database, among
 from chunav_store.deletions import bury, erase_buried
 from chunav_store.messages import assign_messages
 from chunav_store.rollups import COUNTED_COLUMNS, PostRow, bucket_of, recount
 from chunav_store.schema.posts import dropped, mentions, posts
+from chunav_store.summaries import MOST_FRESH, summarise
 
 _Row = dict[str, Any]
 _UNEDITED = datetime.min.replace(tzinfo=UTC)
@@ -68,6 +70,7 @@ def apply_batch(
         for post, why in drops.items()
     ]
     marks = marks_of([judged.post.text for judged in kept])
+    summarise(database, above=MOST_FRESH)
     with database.writing() as connection:
         now = datetime.now(UTC)
         bury(connection, {deletion.key for deletion in deletions}, now)
@@ -154,6 +157,7 @@ def _row(judged: JudgedPost) -> _Row:
     row.update(
         asdict(judged.judgement),
         key=post.key,
+        words=searchable(post.text),
         original=Deletion(source=post.source, id=post.repost_of).key if post.repost_of else None,
         bucket=bucket_of(post.created_at),
         deleted_at=None,

@@ -1,24 +1,25 @@
 """Five-minute counts, kept in step with the posts in the same transaction."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from datetime import datetime
+from functools import cache
+from operator import add, itemgetter
 from typing import Any
 
 import sqlalchemy as sa
 
-from chunav_store.database import insert
-from chunav_store.schema.posts import actor_rollups, posts, rollups
+from chunav_core.verdict import SEVERITIES
+from chunav_store.database import add_rows, among
+from chunav_store.schema.posts import COUNTS, FACETS, actor_rollups, posts, rollups
+from chunav_store.schema.summaries import fresh_actor_rollups, fresh_rollups
 
 BUCKET_SECONDS = 300
 PostRow = Mapping[Any, Any]
 
+_VERDICT = ("hate", "identity_hate", "fake", "severity")
 # What `recount` needs of a post.
-COUNTED_COLUMNS = posts.c[
-    "bucket", "source", "state", "language", "topic", "target", "actors", "hate", "identity_hate"
-]
-_COUNTS = ("posts", "judged", "flagged", "identity")
-_Changes = defaultdict[tuple[Any, ...], list[tuple[int, ...]]]
+COUNTED_COLUMNS = posts.c["bucket", *FACETS, "target", "actors", *_VERDICT]
+_Changes = dict[tuple[Any, ...], tuple[int, ...]]
 
 
 def bucket_of(time: datetime) -> int:
@@ -29,49 +30,45 @@ def recount(
     connection: sa.Connection, added: Iterable[PostRow], removed: Iterable[PostRow] = ()
 ) -> None:
     """Add and take away posts. A post that changes is removed as it was and added as it is."""
-    overall: _Changes = defaultdict(list)
-    by_actor: _Changes = defaultdict(list)
+    overall: _Changes = {}
+    by_actor: _Changes = {}
+    verdict_of = itemgetter(*_VERDICT)
     for sign, rows in ((1, added), (-1, removed)):
         for row in rows:
-            key = _key(row)
-            counts = (
-                sign,
-                sign * (row["hate"] is not None),
-                sign * bool(row["hate"]),
-                sign * bool(row["identity_hate"]),
-            )
-            overall[key].append(counts)
+            counts = _counts(sign, *verdict_of(row))
+            facets = (row["source"], row["state"] or "", row["language"], row["topic"] or 0)
+            target = row["target"] or ""
+            _gather(overall, (row["bucket"], *facets, target), counts)
             for actor in row["actors"]:
-                by_actor[*key, actor].append(counts)
-    _add(connection, rollups, overall)
-    _add(connection, actor_rollups, by_actor)
+                _gather(by_actor, (row["bucket"], *facets, actor, target), counts)
+    _apply(connection, rollups, fresh_rollups, overall)
+    _apply(connection, actor_rollups, fresh_actor_rollups, by_actor)
 
 
-def _add(connection: sa.Connection, table: sa.Table, changes: _Changes) -> None:
-    keys = [column.name for column in table.primary_key]
-    names = [*keys, *_COUNTS]
+def counts_of_a_post() -> dict[str, sa.ColumnElement[int]]:
+    """What `recount` adds for a row of `posts`, in SQL."""
+    tests = [sa.true(), posts.c.hate.is_not(None), *posts.c["hate", "identity_hate", "fake"]]
+    tests += [posts.c.severity == severity for severity in SEVERITIES]
+    return {name: sa.case((test, 1), else_=0) for name, test in zip(COUNTS, tests, strict=True)}
+
+
+@cache
+def _counts(
+    sign: int, hate: bool | None, identity: bool | None, fake: bool | None, severity: str | None
+) -> tuple[int, ...]:
+    tests = (True, hate is not None, hate, identity, fake, *(severity == s for s in SEVERITIES))
+    return tuple(sign * bool(test) for test in tests)
+
+
+def _gather(changes: _Changes, key: tuple[Any, ...], counts: tuple[int, ...]) -> None:
+    changes[key] = tuple(map(add, changes[key], counts)) if key in changes else counts
+
+
+def _apply(connection: sa.Connection, table: sa.Table, fresh: sa.Table, changes: _Changes) -> None:
     # Sorted, so that writers take row locks in one order and cannot deadlock.
-    values = [
-        dict(zip(names, (*key, *sums), strict=True))
-        for key in sorted(changes)
-        if any(sums := [*map(sum, zip(*changes[key], strict=True))])
-    ]
-    if not values:
-        return
-    statement = insert(connection, table)
-    totals = {name: table.c[name] + statement.excluded[name] for name in _COUNTS}
-    connection.execute(statement.on_conflict_do_update(index_elements=keys, set_=totals), values)
-    if shrunk := [{key: row[key] for key in keys} for row in values if row["posts"] < 0]:
-        same_key = (table.c[key] == sa.bindparam(key) for key in keys)
-        connection.execute(table.delete().where(table.c.posts == 0, *same_key), shrunk)
-
-
-def _key(row: PostRow) -> tuple[Any, ...]:
-    return (
-        row["bucket"],
-        row["source"],
-        row["state"] or "",
-        row["language"],
-        row["topic"] or 0,
-        row["target"] or "",
-    )
+    rows = [key + counts for key, counts in sorted(changes.items()) if any(counts)]
+    add_rows(connection, table, rows, summing=COUNTS)
+    add_rows(connection, fresh, rows)
+    if shrunk := {key[0] for key, counts in changes.items() if counts[0] < 0}:
+        emptied = (among(connection, table.c.bucket, shrunk), table.c.posts == 0)
+        connection.execute(table.delete().where(*emptied))

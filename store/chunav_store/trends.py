@@ -1,8 +1,10 @@
 """Flagged rates, read from the rollups."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import reduce
 from itertools import product
+from operator import add
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -10,12 +12,14 @@ import sqlalchemy as sa
 from msgspec.structs import replace
 
 from chunav_core.rates import wilson_interval
-from chunav_core.verdict import TARGETS
+from chunav_core.verdict import SEVERITIES, TARGETS
 from chunav_store.database import Database
-from chunav_store.groups import AIMS, Key, group_column, group_key
+from chunav_store.groups import AIMS, PERIODS, Key, group_column, group_key
 from chunav_store.groups import Grouping as Grouping
-from chunav_store.schema.posts import actor_rollups, posts, rollups
+from chunav_store.rollups import counts_of_a_post
+from chunav_store.schema.posts import FACETS, mentions, posts
 from chunav_store.selection import Selection
+from chunav_store.summaries import counts, longest_period
 
 MEASURES = ("posts", "judged", "flagged", "rate", "low", "high")
 
@@ -42,69 +46,104 @@ def trends(
 ) -> list[Trend]:
     """One row for each group that has posts, in order of its keys; one in all for no grouping.
 
-    Posts with no state or topic have the key None. By target or actor, a row's flagged posts are
-    those aimed at that target or naming that actor, and its posts and judged posts are everyone's.
+    Posts with no state or topic have the key None. By target, severity or actor, a row's flagged
+    posts are those of that kind, and its posts and judged posts are everyone's. To count identity
+    hate or fake narratives as flagged, select them.
     A group has a row for each actor that is selected or, if none is, that its posts name.
     """
     groupings = [grouping for grouping in by if grouping not in AIMS]
     by_actor = "actor" in by
-    parts = [_counts(rollups, groupings, selection, sa.null())]
+    aims = _aims(by, selection)
+    seconds = longest_period(by, zone)
+    parts = [_sums(groupings, [replace(aim, actor=()) for aim in aims], seconds, by_actor=False)]
     if by_actor or selection.actor:
-        parts.append(_actor_counts(groupings, selection, by_actor))
+        parts.append(_sums(groupings, aims, seconds, by_actor=by_actor))
 
-    everyone: defaultdict[Key, Counter[str]] = defaultdict(Counter)
-    named: defaultdict[Key, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+    # By group and actor: posts, judged posts, then each aim's flagged posts.
+    nothing = [0] * (2 + len(aims))
+    groups: defaultdict[Key, dict[str | None, list[int]]] = defaultdict(dict)
     # One statement, so that both kinds of count are of the same moment.
-    for *values, actor, size, judged, target, flagged in database.rows(sa.union_all(*parts)):
-        key = group_key(groupings, values, zone)
-        counts = everyone[key] if actor is None else named[key][actor]
-        counts["posts"] += int(size)
-        counts["judged"] += int(judged)
-        counts[target] += int(flagged)
+    for row in database.rows(sa.union_all(*parts)):
+        group = groups[group_key(groupings, row[: len(groupings)], zone)]
+        actor, *sums = row[len(groupings) :]
+        group[actor] = [*map(add, group.get(actor, nothing), sums)]
     if not groupings:
-        everyone.setdefault((), Counter())
+        groups[()].setdefault(None, nothing)
 
-    targets = selection.target or TARGETS
-    aims = [(target,) for target in targets] if "target" in by else [targets]
     found = []
-    for key, whole in everyone.items():
-        actors = (selection.actor or list(named[key])) if by_actor else [""]
-        for actor, aim in product(actors, aims):
-            counts = named[key][actor] if actor or selection.actor else whole
-            keys = dict(zip(groupings, key, strict=True)) | {"target": aim[0], "actor": actor}
-            flagged = sum(counts[target] for target in aim)
-            trend = _trend({g: keys[g] for g in by}, whole["posts"], whole["judged"], flagged)
-            found.append(trend if counts is whole else trend._replace(mentions=counts["posts"]))
-    return sorted(found, key=lambda t: [(key is None, key) for key in t.keys.values()])
+    for key, group in groups.items():
+        whole = group.pop(None)
+        actors = (selection.actor or list(group)) if by_actor else [""]
+        for actor, (n, aim) in product(actors, enumerate(aims)):
+            named = group.get(actor, nothing) if actor or selection.actor else None
+            keys = dict(zip(groupings, key, strict=True)) | {"actor": actor}
+            keys = {g: keys[g] if g in keys else getattr(aim, g)[0] for g in by}
+            trend = _trend(keys, whole[0], whole[1], (named or whole)[2 + n])
+            found.append(trend._replace(mentions=named[0]) if named else trend)
+    return sorted(found, key=_order)
 
 
-def _actor_counts(
-    groupings: Sequence[Grouping], selection: Selection, by_actor: bool
+def is_rolled_up(selection: Selection) -> bool:
+    """Whether the rollups can count it, which is quick. If not, the posts themselves must."""
+    kinds = selection.identity_hate + selection.fake + bool(selection.severity)
+    return kinds <= 1 and len(selection.actor) <= 1 and not (selection.search or selection.message)
+
+
+def _aims(by: Sequence[Grouping], selection: Selection) -> list[Selection]:
+    """The selection, split by target and severity as asked."""
+    aims = [selection.counted()]
+    for name, values in (("target", TARGETS), ("severity", SEVERITIES)):
+        if name in by:
+            chosen = getattr(selection, name) or values
+            aims = [replace(aim, **{name: (value,)}) for aim in aims for value in chosen]
+    return aims
+
+
+def _sums(
+    groupings: Sequence[Grouping], aims: Sequence[Selection], seconds: int, *, by_actor: bool
 ) -> sa.Select[*tuple[Any, ...]]:
-    """Each actor's counts, or those of the selected ones together, under the name ""."""
-    together = sa.literal("", sa.Text)
-    if by_actor or len(selection.actor) == 1:
-        actor = actor_rollups.c.actor
-        query = _counts(actor_rollups, groupings, selection, actor if by_actor else together)
-        wanted = actor.in_(selection.actor) if selection.actor else sa.true()
-        return query.where(wanted).group_by(actor)
-    # A post can name several of them, and only the posts themselves can count it once.
-    columns = [group_column(posts, grouping) for grouping in groupings]
-    judged, flagged = sa.func.count(posts.c.hate), sa.func.count().filter(posts.c.hate)
-    query = sa.select(*columns, together, sa.func.count(), judged, posts.c.target, flagged)
-    return query.where(*replace(selection, target=()).on_posts()).group_by(*columns, posts.c.target)
+    """Each actor's; or those of the selected actors together, under ""; or all, under None."""
+    selection = aims[0]
+    source: sa.FromClause
+    if is_rolled_up(replace(selection, actor=()) if by_actor else selection):
+        facets = [grouping for grouping in groupings if grouping not in PERIODS]
+        facets += ["actor"] if by_actor or selection.actor else []
+        source = counts(selection, facets, seconds)
+        summed = [*source.c["posts", "judged"], *(_flagged(source, aim) for aim in aims)]
+    else:
+        source = _of_posts(aims, by_actor)
+        summed = list(source.c)[-2 - len(aims) :]
+    columns = [group_column(source, grouping) for grouping in groupings]
+    actor = source.c.actor if by_actor else sa.literal("" if selection.actor else None, sa.Text)
+    query = sa.select(*columns, actor, *map(sa.func.sum, summed))
+    query = query.group_by(*columns, *([actor] if by_actor else []))
+    return query.having(sa.func.sum(source.c.posts) > 0)
 
 
-def _counts(
-    table: sa.Table,
-    groupings: Sequence[Grouping],
-    selection: Selection,
-    actor: sa.ColumnElement[Any],
-) -> sa.Select[*tuple[Any, ...]]:
-    columns = [group_column(table, grouping) for grouping in groupings]
-    size, judged, flagged = map(sa.func.sum, table.c["posts", "judged", "flagged"])
-    query = sa.select(*columns, actor, size, judged, table.c.target, flagged)
-    return query.where(*selection.on_rollups(table)).group_by(*columns, table.c.target)
+def _flagged(source: sa.Subquery, aim: Selection) -> sa.ColumnElement[int]:
+    kind = "identity" if aim.identity_hate else "fake" if aim.fake else "flagged"
+    count = reduce(add, source.c[tuple(set(aim.severity)) or (kind,)])
+    if aim.target or (aim.fake and aim.flagged):
+        return sa.case((source.c.target.in_(aim.target or TARGETS), count), else_=0)
+    return count
+
+
+def _of_posts(aims: Sequence[Selection], by_actor: bool) -> sa.Subquery:
+    """A row for each post, or for each actor that it names. It ends with what `_sums` sums."""
+    selection, ones = aims[0], counts_of_a_post()
+    query = sa.select(*posts.c["bucket", *FACETS])
+    if by_actor:
+        query = query.add_columns(mentions.c.actor).join(mentions, mentions.c.seq == posts.c.seq)
+    flags = (sa.case((sa.and_(*aim.on_verdict()), 1), else_=0).label(None) for aim in aims)
+    query = query.add_columns(ones["posts"].label("posts"), ones["judged"].label("judged"), *flags)
+    return query.where(*replace(selection.whole(), actor=selection.actor).on_posts()).subquery()
+
+
+def _order(trend: Trend) -> list[tuple[bool, Any]]:
+    return [
+        (key is None, SEVERITIES.index(key) if name == "severity" else key)
+        for name, key in trend.keys.items()
+    ]
 
 
 def _trend(keys: dict[str, Any], size: int, judged: int, flagged: int) -> Trend:

@@ -2,6 +2,7 @@
 
 import sqlalchemy as sa
 
+from chunav_core.verdict import SEVERITIES
 from chunav_store.schema import UtcTime, metadata
 
 _BIG_KEY = sa.BigInteger().with_variant(sa.Integer, "sqlite")  # SQLite's rowid
@@ -17,6 +18,7 @@ posts = sa.Table(
     sa.Column("bucket", sa.BigInteger, nullable=False),
     sa.Column("stored_at", UtcTime, nullable=False, index=True),
     sa.Column("text", sa.Text, nullable=False),
+    sa.Column("words", sa.Text, nullable=False),  # the text as search reads it
     sa.Column("author", sa.Text),
     sa.Column("location", sa.Text),
     sa.Column("geotag", sa.Text),
@@ -99,26 +101,34 @@ merged_messages = sa.Table(
     sa.Column("message", sa.BigInteger, nullable=False, index=True),
 )
 
+# Made with the database. One row holds the key of its pseudonyms.
+secret_keys = sa.Table(
+    "secret_keys",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("secret", sa.Text, nullable=False),
+)
 
-def _counts(name: str, *more_keys: str) -> sa.Table:
-    # A key cannot be null, so "" and 0 stand for no state, target or topic.
+# `identity` and the severities are parts of `flagged`. A `fake` post need not be flagged.
+COUNTS = ("posts", "judged", "flagged", "identity", "fake", *SEVERITIES)
+FACETS = ("source", "state", "language", "topic")
+
+
+def counts_table(name: str, *facets: str, keyed: bool = True) -> sa.Table:
+    """`bucket` is the Unix time of a period's start. "" and 0 stand for none, as keys need."""
+    types = {"bucket": sa.BigInteger, "topic": sa.Integer}
     return sa.Table(
         name,
         metadata,
-        sa.Column("bucket", sa.BigInteger, primary_key=True),  # Unix time of five minutes' start
-        sa.Column("source", sa.Text, primary_key=True),
-        sa.Column("state", sa.Text, primary_key=True),
-        sa.Column("language", sa.Text, primary_key=True),
-        sa.Column("topic", sa.Integer, primary_key=True),
-        sa.Column("target", sa.Text, primary_key=True),
-        *(sa.Column(key, sa.Text, primary_key=True) for key in more_keys),
-        sa.Column("posts", sa.BigInteger, nullable=False),
-        sa.Column("judged", sa.BigInteger, nullable=False),
-        sa.Column("flagged", sa.BigInteger, nullable=False),
-        sa.Column("identity", sa.BigInteger, nullable=False),
-        sqlite_with_rowid=False,
+        *(
+            sa.Column(key, types.get(key, sa.Text), primary_key=keyed, nullable=False)
+            for key in ("bucket", *facets, "target")
+        ),
+        *(sa.Column(count, sa.Integer, nullable=False) for count in COUNTS),
+        sqlite_with_rowid=not keyed,
     )
 
 
-rollups = _counts("rollups")
-actor_rollups = _counts("actor_rollups", "actor")  # a post counts once for each actor it names
+# For every five minutes. In the second, a post counts once for each actor that it names.
+rollups = counts_table("rollups", *FACETS)
+actor_rollups = counts_table("actor_rollups", *FACETS, "actor")

@@ -1,0 +1,55 @@
+"""The parts of a post that name a person, and the pseudonyms that stand for them."""
+
+from hashlib import blake2b
+from typing import NamedTuple
+
+import regex
+
+from chunav_core.text import LINK
+
+# Every repeat is bounded, so that no text takes more than linear time.
+_DOMAIN = r"[a-z\d-]{1,63}+(?:\.[a-z\d-]{1,63}+){1,6}+"
+_ADDRESS = rf"{LINK.pattern}|at://\S+|(?<![a-z\d-]){_DOMAIN}(?<=\.[a-z]{{2,6}})/\S+"
+_EMAIL = rf"(?<![a-z\d._+-])[a-z\d._+-]{{1,64}}+@{_DOMAIN}"
+# Bluesky's and YouTube's handles have dots and dashes, and Mastodon's name a server.
+_HANDLE = rf"[@＠](?P<handle>\w++(?:[.-][a-z\d_]++){{0,8}}+(?:@{_DOMAIN})?)"
+# WhatsApp sets a mentioned name, spaces and all, between these two marks.
+_NAME = r"@\u2068(?P<handle>[^\u2069]{1,100}+)\u2069"
+IDENTIFIER = regex.compile(rf"{_ADDRESS}|{_NAME}|{_HANDLE}|(?P<email>{_EMAIL})", regex.IGNORECASE)
+_OPAQUE_ID = regex.compile(r"[\w.-]*")
+
+
+class Pseudonyms(NamedTuple):
+    """Without the key, nobody can test a guess at who a pseudonym is."""
+
+    key: bytes
+
+    def author(self, source: str, author: str | None) -> str | None:
+        """The same whatever the letter case, with or without "@", and different on each source."""
+        return f"user-{self._digest(source, _plain(author))}" if author else None
+
+    def text(self, source: str, text: str) -> str:
+        """Each @handle becomes its pseudonym, and links and email addresses are taken out."""
+        if not any(sign in text for sign in "@＠/") and "www." not in text.lower():
+            return text
+
+        def stand_in(found: regex.Match[str]) -> str:
+            if found["handle"]:
+                return f"@{self.author(source, found['handle'])}"
+            return "[email]" if found["email"] else "[link]"
+
+        return IDENTIFIER.sub(stand_in, text)
+
+    def id(self, source: str, id: str, author: str | None = None) -> str:
+        """A post's id, unless it is an address or holds an account, as Bluesky's do."""
+        names_author = author and len(author) > 2 and _plain(author) in id.casefold()
+        if _OPAQUE_ID.fullmatch(id) and not names_author:
+            return id
+        return f"post-{self._digest(source, id, 8)}"
+
+    def _digest(self, source: str, name: str, size: int = 6) -> str:
+        return blake2b(f"{source}\n{name}".encode(), key=self.key, digest_size=size).hexdigest()
+
+
+def _plain(author: str) -> str:
+    return author.strip().lstrip("@").casefold()
