@@ -3,7 +3,7 @@
 from contextlib import closing
 
 from chunav import file_options, options
-from chunav.terminal import say
+from chunav.terminal import count_progress, say
 
 
 def run(
@@ -35,8 +35,10 @@ def run(
         pipeline = Pipeline(database, campaign, classifier, keep_all=no_filter)
         total = Tally()
         try:
-            for tally in run_to_end(pipeline, reading.posts()):
-                total += tally
+            with count_progress("posts") as show:
+                for tally in run_to_end(pipeline, reading.posts()):
+                    total += tally
+                    show(total.read, reading.accepted)
         finally:
             total.rejected = reading.rejected
             say(str(total))

@@ -112,7 +112,7 @@ def give_topics(database: Database, topic_by_seq: Mapping[int, int | None]) -> N
     groups = defaultdict(list)
     for seq, topic in topic_by_seq.items():
         groups[topic].append(seq)
-    with database.transaction() as connection:
+    with database.writing() as connection:
         settled = [
             row
             for topic, seqs in groups.items()

@@ -1,22 +1,31 @@
-"""The in-process runner, for a laptop."""
+"""The in-process runner, for files."""
 
 from collections.abc import Iterable, Iterator
 
-from chunav_core.post import Event
+from chunav_core.post import Event, Post
 from chunav_stream.pipeline import Pipeline
 from chunav_stream.tally import Tally
 
-_POSTS_BETWEEN_TOPIC_UPDATES = 50_000
+# Topics are learnt a stretch ahead of the posts being stored, so a stretch is held in memory.
+_STRETCH_POSTS = 50_000
+_STRETCH_CHARACTERS = 30_000_000
 
 
 def run_to_end(pipeline: Pipeline, events: Iterable[Event]) -> Iterator[Tally]:
     """Yield each batch's tally once it is committed. When exhausted, topics are settled too."""
-    unlearnt = 0
-    for batch in pipeline.batches(events):
-        tally = pipeline.process(batch)
-        yield tally
-        unlearnt += tally.stored
-        if unlearnt >= _POSTS_BETWEEN_TOPIC_UPDATES:
-            pipeline.topics.update()
-            unlearnt = 0
-    pipeline.topics.update()
+    for stretch in _stretches(events):
+        with pipeline.topics.foreseeing(pipeline.texts_to_come(stretch)):
+            yield from map(pipeline.process, pipeline.batches(stretch))
+
+
+def _stretches(events: Iterable[Event]) -> Iterator[list[Event]]:
+    stretch: list[Event] = []
+    characters = 0
+    for event in events:
+        stretch.append(event)
+        characters += len(event.text) if isinstance(event, Post) else 0
+        if len(stretch) == _STRETCH_POSTS or characters >= _STRETCH_CHARACTERS:
+            yield stretch
+            stretch, characters = [], 0
+    if stretch:
+        yield stretch

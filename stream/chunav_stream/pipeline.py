@@ -39,6 +39,13 @@ class Pipeline:
         while batch := list(islice(remaining, self.campaign.batch.size)):
             yield batch
 
+    def texts_to_come(self, events: Sequence[Event]) -> list[str]:
+        """The texts that `process` would store, of up to 10,000 of these posts."""
+        posts = [e for e in events[:: -(-len(events) // 10_000)] if isinstance(e, Post)]
+        known = stored_versions(self.database, [post.key for post in posts])
+        new = (post.text for post in posts if (post.key, post.edited_at) not in known)
+        return [text for text in new if not self._reason_to_drop(text)]
+
     def process(self, batch: Sequence[Event]) -> Tally:
         """Filter, locate, classify, assign topics and store. Blocks.
 
