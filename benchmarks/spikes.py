@@ -96,7 +96,7 @@ def replay(path: Path, setting: float) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, nargs="+", default=list(range(101, 106)))
+    parser.add_argument("--seeds", type=int, nargs="+", default=list(range(201, 206)))
     parser.add_argument("--false-alarms-per-week", type=float, dest="setting")
     parser.add_argument("--timeline", type=Path, help="a CSV of created_at,hate,target")
     options = parser.parse_args()

@@ -27,11 +27,12 @@ def test_backtest_prints_one_row_for_a_spike(chunav, tmp_path):
     (tmp_path / "counts.csv").write_text(HEADER + "".join(reversed(rows)))
     spike = json.loads(chunav("alerts", "backtest", "counts.csv", "--format", "jsonl").stdout)
     assert (spike["series"], spike["time"]) == ("b", "2024-04-21T12:05:00+05:30")
+    assert (spike["posts"], spike["flagged"], round(spike["expected"])) == (1200, 160, 96)
 
 
 def test_counts_as_a_spreadsheet_saves_them(tmp_path):
     path = tmp_path / "counts.csv"
-    rows = "01/04/2024 12:00;a;1,20,000;7.0\n\n19/04/2024 12:00;a;5;0\n19/04/2024 12:00;a;5;0\n"
+    rows = "01/04/2024 12:00;a;1,20,000;7.0\n\n19/04/2024 12:00;A;5;0\n19/04/2024 12:00;a;5;0\n"
     path.write_text(f"April\nTime;Series;Posts;Flagged\n{rows}")
     counts = read_counts(path, INDIA)
     assert (counts.bucket - NOON.timestamp()).tolist() == [-18 * 86_400, 0]

@@ -1,6 +1,6 @@
 """`[alerts]`: when to raise an incident, and whom to tell."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
@@ -9,7 +9,6 @@ from chunav_core.states import find_state
 from chunav_core.text import WORD, normalise
 
 Kind = Literal["spike", "violence", "watch", "copies", "source", "worker"]
-KINDS: tuple[Kind, ...] = get_args(Kind)
 PHRASE_KINDS: tuple[Kind, ...] = ("violence", "watch")
 POST_KINDS: tuple[Kind, ...] = (*PHRASE_KINDS, "copies")
 HEALTH_KINDS: tuple[Kind, ...] = ("source", "worker")

@@ -10,6 +10,7 @@ import numpy as np
 
 from chunav_core.errors import ChunavError
 from chunav_core.post import EARLIEST, LATEST
+from chunav_core.text import normalise
 from chunav_ingest.tables import BadRow, Row, read_rows
 from chunav_ingest.times import AmbiguousDate, DateOrder, order_shown, parse_time
 from chunav_store.rollups import BUCKET_SECONDS
@@ -24,7 +25,7 @@ _COUNT = re.compile(r"(\d{1,12}|[1-9]\d{0,2}(?:[,'\s]\d{2,3}){0,3}[,'\s]\d{3})(?
 
 def read_counts(path: Path, zone: ZoneInfo, order: DateOrder | None = None) -> Counts:
     """Raises ChunavError at the first row that is wrong, since a gap would change the result."""
-    names: dict[str, int] = {}
+    names: dict[str, tuple[int, str]] = {}  # each series' number, and its first spelling
     cells = array("q")
     for row in read_rows(path, _COLUMNS):
         try:
@@ -42,13 +43,14 @@ def read_counts(path: Path, zone: ZoneInfo, order: DateOrder | None = None) -> C
                 raise ValueError(f"{flagged:,} flagged is more than the {posts:,} posts")
         except ValueError as error:
             raise ChunavError(f"{path}, line {row.line}: {error}") from None
-        cells.extend((row.line, names.setdefault(name, len(names)), bucket, posts, flagged))
+        series, _ = names.setdefault(_folded(name), (len(names), name))
+        cells.extend((row.line, series, bucket, posts, flagged))
         if len(names) > MOST_SERIES or len(cells) > 5 * MOST_ROWS:
             raise ChunavError(f"{path} has over {MOST_SERIES:,} series or {MOST_ROWS:,} rows")
     if not cells:
         raise ChunavError(f"{path} has no counts")
     table = np.frombuffer(cells, dtype=np.int64).reshape(-1, 5)
-    return Counts(list(names), *_without_repeats(path, table)[:, 1:].T)
+    return Counts([name for _, name in names.values()], *_without_repeats(path, table)[:, 1:].T)
 
 
 def _without_repeats(path: Path, table: np.ndarray) -> np.ndarray:
@@ -65,6 +67,11 @@ def _cell(row: Row, *names: str) -> str:
     if value := row.get(*names):
         return value
     raise ValueError(f"`{names[0]}` is empty")
+
+
+@lru_cache(maxsize=MOST_SERIES)
+def _folded(name: str) -> str:
+    return " ".join(normalise(name).casefold().split())
 
 
 @lru_cache(maxsize=65_536)

@@ -25,7 +25,7 @@ _WIDEST_CALM = 0.4  # a variance: having seen no flags, we know that the rate is
 _ODD_SPELL, _ODD_SPELL_VARIANCE = 0.02, 0.15**2  # calm spells further from normal than most
 # Chances in one bucket.
 _CALM_SHIFTS, _SURGE_ENDS, _FLUKE = 1 / 12, 1 / 60, 1e-3
-_ONSETS_PER_FALSE_ALARM = 13.0  # measured in benchmarks/spikes.py
+_ONSETS_PER_FALSE_ALARM = 14.0  # measured in benchmarks/spikes.py
 _WEEK = 7 * 24 * BUCKETS
 
 _STILL_LIKELY = 0.05
@@ -66,6 +66,10 @@ class Hour(NamedTuple):
     expected: Floats  # flagged posts; NaN while the normal is being learnt
     surging: NDArray[np.bool_]
     began: NDArray[np.bool_]
+
+    @property
+    def figures(self) -> Floats:
+        return np.array([self.judged, self.flagged, self.expected])
 
 
 class Detector:
@@ -159,10 +163,13 @@ def _likelihoods(judged: Floats, flagged: Floats, odds: Floats, scatter: Floats)
 
 
 def _eagerness(judged: Floats, odds: Floats, scatter: Floats) -> Floats:
-    """Spends false alarms where posts are few. Elsewhere, waiting a bucket misses nothing."""
+    """Spends false alarms where they buy surges: on quiet series, but not on a trickle.
+
+    In a busy series, waiting another bucket misses nothing.
+    """
     usual = judged * expit(odds)
     information = usual / (1 + scatter[:, None] * usual)
-    return 0.04 + 1 / (1 + (information / 0.85) ** 2.5)
+    return np.minimum(judged / 3, 1) ** 2 * (0.05 + 1 / (1 + (information / 0.85) ** 2.5))
 
 
 def _follow(chances: Floats, evidence: Floats, lasting: Floats, onset: Floats) -> Floats:

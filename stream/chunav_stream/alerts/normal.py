@@ -15,7 +15,7 @@ BUCKETS = 12  # in an hour
 
 # All variances are of log-odds.
 _UNKNOWN_LEVEL = 2.0
-_LEVEL_DRIFT = 0.045**2 / 24  # in an hour
+_LEVEL_DRIFT = 0.055**2 / 24  # in an hour
 _CYCLE_DRIFT = 1 / (24 * 120)  # of the cycle's prior, in an hour
 _HARMONICS = np.array([0.28, 0.12, 0.06, 0.04, 0.03, 0.02, 0.02, 0.02])
 _APART = np.subtract.outer(np.arange(24), np.arange(24)) * 2 * np.pi / 24

@@ -80,7 +80,7 @@ class SpikeFinder:
         standings = [
             Standing(name, _time(hour.start), int(n), int(k), None if np.isnan(e) else float(e))
             for hour in hours
-            for name, n, k, e in zip(hour.names, *_figures(hour).sum(2), strict=True)
+            for name, n, k, e in zip(hour.names, *hour.figures.sum(2), strict=True)
         ]
         save_normals(self._database, standings)
 
@@ -124,7 +124,7 @@ def _worst(series: str, hours: Sequence[Hour]) -> _Stretch | None:
         (hour.start + column * BUCKET_SECONDS, *figures[:, column], hour.surging[row, column])
         for hour in hours
         for row in np.flatnonzero(hour.names == series)
-        for figures in [_figures(hour)[:, row]]
+        for figures in [hour.figures[:, row]]
         for column in np.flatnonzero(figures[2] > 0)
     ]
     surged = [n for n, (_, _, flagged, _, surging) in enumerate(buckets) if surging and flagged]
@@ -155,10 +155,6 @@ def _related(posts: dict[str, list[Any]]) -> dict[str, set[str]]:
 
 def _is_state(series: str) -> bool:
     return series.startswith("state:")
-
-
-def _figures(hour: Hour) -> np.ndarray:
-    return np.array([hour.judged, hour.flagged, hour.expected])
 
 
 def _time(seconds: int) -> datetime:

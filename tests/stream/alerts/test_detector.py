@@ -60,7 +60,17 @@ def test_a_surge_is_raised_once_and_soon():
         {"rate": 0.6},
         {"rate": 0.001},
     ],
-    ids=["rally", "outage", "sparse", "cycle", "overdispersed", "drift", "fluke", "high-rate", "rare"],
+    ids=[
+        "rally",
+        "outage",
+        "sparse",
+        "cycle",
+        "overdispersed",
+        "drift",
+        "fluke",
+        "high-rate",
+        "rare",
+    ],
 )
 def test_what_is_not_a_surge_raises_nothing(calm):
     assert spikes(*draw(**calm)) == []
