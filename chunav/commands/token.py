@@ -41,7 +41,7 @@ def list_tokens(
     campaign_file: options.CampaignFile = None,
 ) -> None:
     """Print the tokens' names, roles and expiry."""
-    from chunav.account_rows import in_zone
+    from chunav.records import in_zone
     from chunav_store.database import Database
     from chunav_store.tokens import Token, all_tokens
 

@@ -45,7 +45,7 @@ def list_users(
     campaign_file: options.CampaignFile = None,
 ) -> None:
     """Print the users, their roles and when they last signed in."""
-    from chunav.account_rows import in_zone
+    from chunav.records import in_zone
     from chunav_store.accounts import User, all_users
     from chunav_store.database import Database
 

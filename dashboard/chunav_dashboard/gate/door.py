@@ -7,6 +7,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import PlainTextResponse, RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from streamlit.proto.AuthRedirect_pb2 import AuthRedirect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from chunav_dashboard.gate.downloads import Downloads
@@ -17,7 +18,8 @@ from chunav_store.database import Database, DatabaseUnavailable
 USER_HEADERS = {"x-chunav-name": "name", "x-chunav-role": "role"}
 _PUBLIC = ("/_stcore/health", "/_stcore/host-config", "/favicon.png")
 _PUBLIC_FOLDER = "/static/"  # Streamlit's own scripts and fonts
-_RELOAD = ForwardMsg(auth_redirect={"url": ""}).SerializeToString()
+# The browser goes to this address, and the empty one is the page that it is on.
+_RELOAD = ForwardMsg(auth_redirect=AuthRedirect(url="")).SerializeToString()
 
 
 class Door:

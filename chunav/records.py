@@ -1,4 +1,4 @@
-"""Users and tokens, as rows to print."""
+"""Records, as rows to show: times in the campaign's zone, to the second."""
 
 from collections.abc import Iterable
 from datetime import datetime
