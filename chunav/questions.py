@@ -10,7 +10,7 @@ from chunav_core.errors import ChunavError
 from chunav_core.language import LANGUAGE_NAMES
 from chunav_core.settings.actors import ActorSettings
 from chunav_core.states import find_state
-from chunav_core.verdict import TARGETS
+from chunav_core.verdict import SEVERITIES, TARGETS
 from chunav_ingest.times import parse_time
 from chunav_store.groups import Grouping
 from chunav_store.rollups import bucket_of
@@ -82,6 +82,7 @@ def _time(typed: str | None, zone: ZoneInfo) -> datetime | None:
 _FILTERS: dict[str, tuple[Callable[[str], Any], str]] = {
     "state": (find_state, "a state's name or code, such as Punjab or IN-PB"),
     "target": (_one_of(TARGETS, organisation="organization"), f"a target: {', '.join(TARGETS)}"),
+    "severity": (_one_of(SEVERITIES), f"a severity: {', '.join(SEVERITIES)}"),
     "topic": (
         lambda word: int(word) if word.isdecimal() and len(word) < 10 else None,
         "a topic's number",

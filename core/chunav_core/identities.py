@@ -30,15 +30,13 @@ class Pseudonyms(NamedTuple):
 
     def text(self, source: str, text: str) -> str:
         """Each @handle becomes its pseudonym, and links and email addresses are taken out."""
-        if not any(sign in text for sign in "@＠/") and "www." not in text.lower():
-            return text
 
         def stand_in(found: regex.Match[str]) -> str:
             if found["handle"]:
                 return f"@{self.author(source, found['handle'])}"
             return "[email]" if found["email"] else "[link]"
 
-        return IDENTIFIER.sub(stand_in, text)
+        return IDENTIFIER.sub(stand_in, text) if may_identify(text) else text
 
     def id(self, source: str, id: str, author: str | None = None) -> str:
         """A post's id, unless it is an address or holds an account, as Bluesky's do."""
@@ -49,6 +47,11 @@ class Pseudonyms(NamedTuple):
 
     def _digest(self, source: str, name: str, size: int = 6) -> str:
         return blake2b(f"{source}\n{name}".encode(), key=self.key, digest_size=size).hexdigest()
+
+
+def may_identify(text: str) -> bool:
+    """A quick test that `IDENTIFIER` could match."""
+    return "@" in text or "/" in text or "＠" in text or "www." in text.lower()
 
 
 def _plain(author: str) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import regex
 
 from chunav_core.errors import ChunavError
-from chunav_core.identities import IDENTIFIER
+from chunav_core.identities import IDENTIFIER, may_identify
 from chunav_core.memo import Memo
 from chunav_core.spelling import fold
 from chunav_core.text import normalise
@@ -74,12 +74,14 @@ def _with_any_ending(words: tuple[str, ...]) -> Term:
 
 
 def _words(token: str) -> str:
-    found = [token] if token.isascii() and token.isalnum() else _WORD.findall(_bare(token))
-    return "".join(f"{(fold(word) or word)[:_LONGEST_WORD]} " for word in found)  # emoji fold to ""
-
-
-def _bare(token: str) -> str:
-    return IDENTIFIER.sub(" ", normalise(token))
+    if token.isascii() and token.isalnum():  # most new tokens
+        return f"{token[:_LONGEST_WORD].lower()} "
+    if token.startswith("https://"):
+        return ""
+    token = normalise(token)
+    found = _WORD.findall(IDENTIFIER.sub(" ", token) if may_identify(token) else token)
+    # An emoji folds to nothing, and stays as it is.
+    return "".join([f"{(fold(word) or word)[:_LONGEST_WORD]} " for word in found])
 
 
 _WORDS = Memo(_words, 200_000)

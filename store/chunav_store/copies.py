@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
-from msgspec.structs import replace
 
 from chunav_store.database import Database
 from chunav_store.groups import AIMS, PERIODS, Grouping, Key, group_key
+from chunav_store.pseudonyms import Pseudonyms, pseudonyms_of
 from chunav_store.schema.posts import mentions, posts, rollups
 from chunav_store.selection import Selection
 from chunav_store.trends import Trend
@@ -84,8 +84,8 @@ def with_spreads(
     """The rows of `trends`, with the spread of each one's `posts` and of its `flagged`."""
     by: list[Any] = list(found[0].keys) if found else []
     whole = [grouping for grouping in by if grouping not in AIMS]
-    of_posts = spreads(database, whole, replace(selection, target=(), actor=()), zone)
-    of_flagged = spreads(database, by, selection, zone, flagged=True)
+    of_posts = spreads(database, whole, selection.whole(), zone)
+    of_flagged = spreads(database, by, selection.counted(), zone)
     rows = []
     for trend in found:
         values = (
@@ -97,7 +97,12 @@ def with_spreads(
 
 
 def most_pasted(
-    database: Database, selection: Selection, most: int, *, flagged: bool = False
+    database: Database,
+    selection: Selection,
+    most: int,
+    *,
+    flagged: bool = False,
+    identities: bool = False,
 ) -> list[Message]:
     """The messages with the most copies, at least two, among the matching or the flagged posts."""
     count = sa.func.count
@@ -112,14 +117,20 @@ def most_pasted(
         _NO_AUTHOR,
         *map(_of_first_copy, ("created_at", "source", "id")),
         _of_first_copy("text", undeleted=True),
+        _of_first_copy("author"),
     )
     query = query.where(posts.c.message.in_(top.correlate(None)), *_matching(selection, flagged))
     rows = database.rows(query.group_by(posts.c.message).order_by(count().desc(), posts.c.message))
-    messages = map(Message._make, rows)
-    return [
-        m._replace(authors=_known(m.authors, m.no_author), first_id=m.first_id or None)
-        for m in messages
-    ]
+    names = None if identities else pseudonyms_of(database)
+    return [_shown(Message(*values), first_author, names) for *values, first_author in rows]
+
+
+def _shown(message: Message, first_author: str | None, names: Pseudonyms | None) -> Message:
+    source, id, text = message.first_source, message.first_id, message.text
+    if names:
+        id, text = id and names.id(source, id, first_author), text and names.text(source, text)
+    authors = _known(message.authors, message.no_author)
+    return message._replace(authors=authors, first_id=id or None, text=text)
 
 
 def _of_first_copy(column: str, *, undeleted: bool = False) -> sa.ScalarSelect[Any]:

@@ -1,6 +1,6 @@
 """Connections and transactions, on Postgres or SQLite."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -43,7 +43,7 @@ class Database:
         self._engine = sa.create_engine(
             self.url,
             connect_args=_CONNECT_ARGUMENTS[backend],
-            json_serializer=lambda value: msgspec.json.encode(value).decode(),
+            json_serializer=to_json,
             pool_pre_ping=True,
             hide_parameters=True,  # errors must not carry posts into logs
         )
@@ -93,39 +93,6 @@ def insert(connection: sa.Connection, table: sa.Table) -> Insert:
     return (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)
 
 
-def add_rows(
-    connection: sa.Connection,
-    table: sa.Table,
-    rows: Sequence[tuple[Any, ...]],
-    *,
-    summing: Sequence[str] = (),
-) -> None:
-    """Insert whole rows of text and numbers, several times quicker than `execute` does.
-
-    A row whose key is taken adds to the `summing` columns.
-    """
-    if not rows:
-        return
-    statement = insert(connection, table)
-    if summing:
-        statement = adding_up(statement, summing)
-    if connection.dialect.name == "sqlite":
-        connection.exec_driver_sql(str(statement.compile(connection)), list(rows))
-        return
-    arrays = (
-        sa.func.unnest(sa.literal(list(values), postgresql.ARRAY(column.type)))
-        for column, values in zip(table.c, zip(*rows, strict=True), strict=True)
-    )
-    connection.execute(statement.from_select(table.c.keys(), sa.select(*arrays)))
-
-
-def adding_up(statement: Insert, columns: Sequence[str]) -> Insert:
-    """Where a row's key is taken, add to these columns of the row that is there."""
-    table = statement.table
-    totals = {name: table.c[name] + statement.excluded[name] for name in columns}
-    return statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=totals)
-
-
 def among(
     connection: sa.Connection, column: sa.ColumnElement[Any], values: Collection[Any]
 ) -> sa.ColumnElement[bool]:
@@ -133,7 +100,19 @@ def among(
     if connection.dialect.name == "sqlite":
         listed = sa.func.json_each(sa.literal(list(values), sa.JSON)).table_valued("value")
         return column.in_(sa.select(listed.c.value))
-    return column == sa.any_(sa.literal(list(values), postgresql.ARRAY(column.type)))
+    return column == sa.any_(array(values, column.type))
+
+
+def array(values: Collection[Any], of: sa.types.TypeEngine[Any]) -> sa.ColumnElement[Any]:
+    """For Postgres. Its driver is slow to write a list of numbers, so we do."""
+    if isinstance(of, sa.Integer):
+        listed = f"{{{to_json(list(values))[1:-1]}}}"
+        return sa.cast(sa.literal(listed, sa.types.NullType()), postgresql.ARRAY(of))
+    return sa.literal(list(values), postgresql.ARRAY(of))
+
+
+def to_json(value: Any) -> str:
+    return msgspec.json.encode(value).decode()
 
 
 def _tune_postgres(connection: Any, _: object) -> None:

@@ -15,8 +15,9 @@ _SWEPT_AT_ONCE = 10_000  # writers wait meanwhile
 _NO_TEXT: dict[str, Any] = {"text": "", "words": "", "repost_of": None, "awaits_topic": False}
 # An id can name its author, as Bluesky's do.
 _NO_IDENTITY = {"id": ""} | dict.fromkeys(("author", "location", "geotag", "url"))
+BLANKS = _NO_TEXT | _NO_IDENTITY
 # What a tombstone erases, by the column in which a post has its key.
-_ERASED = {"original": _NO_TEXT, "key": _NO_TEXT | _NO_IDENTITY}
+_ERASED = {"original": _NO_TEXT, "key": BLANKS}
 
 
 def bury(connection: sa.Connection, keys: Collection[str], now: datetime) -> None:

@@ -3,9 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.postgresql import ARRAY
 
-from chunav_store.database import among
+from chunav_store.database import among, array
 from chunav_store.schema.posts import fresh_marks, marks, merged_messages, posts
 
 _COLUMNS = ("mark", "message")
@@ -56,7 +55,7 @@ def _remember(connection: sa.Connection, messages: Mapping[int, int]) -> None:
     """In one statement, as there are up to ten marks to a post."""
     if connection.dialect.name != "sqlite":
         columns = (list(messages), list(messages.values()))
-        rows = sa.select(*(sa.func.unnest(sa.literal(c, ARRAY(sa.BigInteger))) for c in columns))
+        rows = sa.select(*(sa.func.unnest(array(c, sa.BigInteger())) for c in columns))
         connection.execute(marks.insert().from_select(_COLUMNS, rows))
         return
     # SQLite writes a whole page for each mark that lands in a large table, so they gather first.

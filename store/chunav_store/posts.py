@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from datetime import UTC, datetime
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -13,6 +14,7 @@ from chunav_core.places import Placement
 from chunav_core.post import Deletion, Post
 from chunav_core.search import searchable
 from chunav_core.verdict import Judgement
+from chunav_store.bulk import add_rows, filled_columns
 from chunav_store.database import Database, among
 from chunav_store.deletions import bury, erase_buried
 from chunav_store.messages import assign_messages
@@ -21,6 +23,7 @@ from chunav_store.schema.posts import dropped, mentions, posts
 from chunav_store.summaries import MOST_FRESH, summarise
 
 _Row = dict[str, Any]
+_in_order = itemgetter(*filled_columns(posts))
 _UNEDITED = datetime.min.replace(tzinfo=UTC)
 
 
@@ -97,8 +100,8 @@ def _keep_newest(connection: sa.Connection, versions: list[_Row]) -> Written:
 
     if outdated := filtered.keys() & newest.keys():
         connection.execute(dropped.delete().where(among(connection, dropped.c.key, outdated)))
-    if drop_rows := [version for version in newest.values() if not _is_kept(version)]:
-        connection.execute(dropped.insert(), drop_rows)
+    drops = (version for version in newest.values() if not _is_kept(version))
+    add_rows(connection, dropped, [*map(itemgetter(*filled_columns(dropped)), drops)])
     rows = [version for version in newest.values() if _is_kept(version)]
     _replace(connection, [row for key, row in stored.items() if key in newest], rows)
     return Written(new, edited)
@@ -117,11 +120,11 @@ def _replace(connection: sa.Connection, old: list[PostRow], rows: list[_Row]) ->
         connection.execute(posts.delete().where(among(connection, posts.c.key, gone)))
     if edits:
         connection.execute(posts.update().where(posts.c.seq == sa.bindparam("at")), edits)
-    if added := [row for row in rows if row["key"] not in seqs]:
-        adding = posts.insert().returning(posts.c.key, posts.c.seq)
-        seqs |= dict(connection.execute(adding, added).all())
-    if named := [{"seq": seqs[row["key"]], "actor": a} for row in rows for a in row["actors"]]:
-        connection.execute(mentions.insert(), named)
+    add_rows(connection, posts, [_in_order(row) for row in rows if row["key"] not in seqs])
+    if named := {row["key"]: row["actors"] for row in rows if row["actors"]}:
+        numbering = sa.select(*posts.c["key", "seq"]).where(among(connection, posts.c.key, named))
+        numbered = connection.execute(numbering).all()
+        add_rows(connection, mentions, [(a, seq) for key, seq in numbered for a in named[key]])
     recount(connection, rows, old)
 
 
@@ -147,12 +150,12 @@ def _rank(version: PostRow) -> tuple[datetime, bool]:
 
 def _row(judged: JudgedPost) -> _Row:
     post = judged.post
-    # Postgres refuses a NUL in text.
-    row = {
-        name: value.replace("\x00", "") if isinstance(value, str) else value
-        for name, value in asdict(post).items()
-        if name != "fingerprint"
-    }
+    row = asdict(post)
+    del row["fingerprint"]
+    for name, value in row.items():
+        if isinstance(value, str) and "\x00" in value:  # which Postgres refuses
+            row[name] = value.replace("\x00", "")
+    row["created_at"] = post.created_at.astimezone(UTC)
     state, basis = judged.placement or (None, None)
     row.update(
         asdict(judged.judgement),

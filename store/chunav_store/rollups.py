@@ -9,7 +9,8 @@ from typing import Any
 import sqlalchemy as sa
 
 from chunav_core.verdict import SEVERITIES
-from chunav_store.database import add_rows, among
+from chunav_store.bulk import add_rows
+from chunav_store.database import among
 from chunav_store.schema.posts import COUNTS, FACETS, actor_rollups, posts, rollups
 from chunav_store.schema.summaries import fresh_actor_rollups, fresh_rollups
 

@@ -12,7 +12,8 @@ from zoneinfo import ZoneInfo
 import sqlalchemy as sa
 
 from chunav_core.post import EARLIEST, LATEST
-from chunav_store.database import Database, adding_up, insert
+from chunav_store.bulk import adding_up
+from chunav_store.database import Database, insert
 from chunav_store.rollups import BUCKET_SECONDS, bucket_of
 from chunav_store.schema.posts import COUNTS, FACETS, actor_rollups, rollups
 from chunav_store.schema.summaries import (
@@ -48,7 +49,7 @@ def summarise(database: Database, *, above: int = 0) -> None:
 
 
 def counts(selection: Selection, facets: Collection[str], seconds: int = DAY) -> sa.Subquery:
-    """The selection's `bucket`, `facets`, `target` and `COUNTS`, to be summed. Some may be negative.
+    """The selected `bucket`, `facets`, `target` and `COUNTS`, to be summed: some are negative.
 
     Each `bucket` starts a period of so many `seconds`. Only the selection's times and facets apply,
     and its actors if "actor" is among the `facets`.

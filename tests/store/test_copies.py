@@ -51,7 +51,9 @@ def test_a_late_original_joins_its_copies_and_comes_first(database):
     assert most_pasted(database, ALL, 5, flagged=True) == []
 
     apply_batch(database, [], {}, [Deletion(source="test", id="3")])
-    [message] = most_pasted(database, Selection(since=NOON + timedelta(minutes=5)), 5)
+    [message] = most_pasted(
+        database, Selection(since=NOON + timedelta(minutes=5)), 5, identities=True
+    )
     assert message[1:] == (2, 0, 1, None, 2, NOON, "test", None, cut)
 
 

@@ -20,7 +20,11 @@ def test_the_migrations_build_the_schema(database):
     for module in iter_modules(schema.__path__):
         import_module(f"{schema.__name__}.{module.name}")
     with database.transaction() as connection:
-        context = MigrationContext.configure(connection, opts={"version_table": VERSION_TABLE})
+        options = {
+            "version_table": VERSION_TABLE,
+            "include_name": lambda name, *_: not (name or "").startswith("pg_ix_"),
+        }
+        context = MigrationContext.configure(connection, opts=options)
         assert compare_metadata(context, schema.metadata) == []
 
 

@@ -25,6 +25,8 @@ def judged(
     topic=None,
     language="en",
     actors=(),
+    severity="low",
+    fake=False,
     **fields,
 ):
     judgement = Judgement(
@@ -35,9 +37,9 @@ def judged(
         identity_score=0.1,
         target=target if hate else None,
         target_scores=dict.fromkeys(TARGETS, 0.25),
-        severity="low" if hate else None,
+        severity=severity if hate else None,
         severity_scores=dict.fromkeys(SEVERITIES, 1 / 3),
-        fake=None if hate is None else False,
+        fake=None if hate is None else fake,
         fake_score=0.1,
         model="test-1",
     )

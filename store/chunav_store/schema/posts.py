@@ -27,7 +27,7 @@ posts = sa.Table(
     sa.Column("original", sa.String(32)),  # the key of the post that this one reposts
     sa.Column("edited_at", UtcTime),
     sa.Column("deleted_at", UtcTime),  # when it, or its original, was deleted; the text is then ""
-    sa.Column("message", sa.String(16), nullable=False, index=True),  # shared by its copies
+    sa.Column("message", sa.String(16), nullable=False),  # shared by its copies
     sa.Column("actors", sa.JSON, nullable=False),
     sa.Column("language", sa.Text, nullable=False),
     sa.Column("state", sa.Text),
@@ -45,6 +45,7 @@ posts = sa.Table(
     sa.Column("model", sa.Text, nullable=False),
     sa.Column("topic", sa.Integer),
     sa.Column("awaits_topic", sa.Boolean, nullable=False, index=True),
+    sa.Index("ix_posts_message", "message", "created_at"),
     sa.Index(
         "ix_posts_original",
         "original",

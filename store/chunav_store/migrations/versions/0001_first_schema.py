@@ -476,7 +476,7 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_posts_awaits_topic"), "posts", ["awaits_topic"], unique=False)
     op.create_index(op.f("ix_posts_created_at"), "posts", ["created_at"], unique=False)
-    op.create_index(op.f("ix_posts_message"), "posts", ["message"], unique=False)
+    op.create_index("ix_posts_message", "posts", ["message", "created_at"], unique=False)
     op.create_index(
         "ix_posts_original",
         "posts",

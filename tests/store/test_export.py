@@ -1,0 +1,113 @@
+import csv
+import io
+import json
+from contextlib import closing
+
+import openpyxl
+import pyarrow.parquet
+import pytest
+
+from chunav_core.campaign import find_zone
+from chunav_core.errors import ChunavError
+from chunav_store import export
+from chunav_store.copies import most_pasted
+from chunav_store.database import Database
+from chunav_store.export import MEDIA_TYPES, export_posts
+from chunav_store.listing import find_posts
+from chunav_store.posts import write_batch
+from chunav_store.pseudonyms import KEY_VARIABLE, Pseudonyms, pseudonyms_of
+from chunav_store.selection import Selection
+from tests.support.posts import judged
+
+TWEET_ID = "1781234567890123456"
+NAMES = Pseudonyms(b"key")
+
+
+def exported(database, format, selection=None, identities=False):
+    stream, zone = io.BytesIO(), find_zone("Asia/Kolkata")
+    selection = selection or Selection()
+    size = export_posts(database, selection, stream, format, identities=identities, zone=zone)
+    stream.seek(0)
+    if format == "csv":
+        rows = list(csv.DictReader(io.TextIOWrapper(stream, "utf-8-sig", newline="")))
+    elif format == "jsonl":
+        rows = list(map(json.loads, stream))
+    elif format == "parquet":
+        rows = pyarrow.parquet.read_table(stream).to_pylist()
+    else:
+        rows = []
+        for sheet in openpyxl.load_workbook(stream):
+            assert all(cell.data_type != "f" for row in sheet for cell in row)
+            header, *values = sheet.values
+            rows += [dict(zip(header, row, strict=True)) for row in values]
+    assert size == len(rows)
+    return rows
+
+
+@pytest.mark.parametrize("format", MEDIA_TYPES)
+def test_an_export_has_the_listed_rows_with_whole_ids_and_no_formula(database, format):
+    texts = ["=1+1", 'वोट, "தேர்தல்"\nline', "{=1+1}"]
+    batch = [
+        judged(id, text=t, hate=True) for id, t in zip([TWEET_ID, "007", 3], texts, strict=True)
+    ]
+    write_batch(database, [*batch, judged(4)])
+    rows = exported(database, format, Selection(flagged=True))
+    listed = find_posts(database, Selection(flagged=True), identities=False, limit=9)
+    guard = "'" if format == "csv" else ""
+    assert [row["key"] for row in rows] == [post.key for post in listed]
+    assert [row["id"] for row in rows] == ["3", f"{guard}007", guard + TWEET_ID]
+    assert [row["text"] for row in rows] == [texts[2], texts[1], guard + texts[0]]
+    assert str(rows[0]["created_at"]).replace("T", " ").startswith("2024-04-19 12:00:00")
+    assert exported(database, format, Selection(source=("none",))) == []
+
+
+def test_what_outgrows_a_sheet_or_a_cell_runs_on(database, monkeypatch):
+    monkeypatch.setattr(export, "_SHEET_ROWS", 2)
+    long = "vote " * 8_000
+    write_batch(database, [judged(n, text=long) for n in range(5)])
+    assert [row["text"] + row[None] for row in exported(database, "xlsx")] == [long] * 5
+
+
+def test_nothing_names_an_author_unless_asked_to(database):
+    named = {"author": "Asha_R", "url": "https://x.com/Asha_R/1", "location": "Asha's street"}
+    text = "RT @asha_r: all of you see x.com/Asha_R/status/1"
+    write_batch(database, [judged(f"at://asha.in/{n}", text=text, **named) for n in range(2)])
+    rows = exported(database, "jsonl")
+    assert "asha" not in repr([rows, most_pasted(database, Selection(), 1)]).lower()
+    assert rows[0]["text"] == f"RT @{rows[0]['author']}: all of you see [link]"
+    assert (
+        exported(database, "jsonl", identities=True)[0].items() >= (named | {"text": text}).items()
+    )
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("@asha.bsky.social", "@asha@mastodon.social", "＠asha", "@ravi-asha", "@आशा"),
+        *("@\u2068Ravi asha\u2069", "asha.rao@example.org", "t.me/asha", "WWW.asha.in"),
+        "https://asha.example.org",
+    ],
+)
+def test_handles_and_links_in_text_are_hidden_whole(name):
+    before, hidden, after = NAMES.text("x", f"and/or {name} 19.4/20").split()
+    assert (before, after) == ("and/or", "19.4/20")
+    assert hidden in ("[link]", "[email]") or (hidden[6:].isalnum() and len(hidden) == 18)
+
+
+def test_an_id_that_holds_its_author_is_hidden():
+    assert NAMES.id("x", TWEET_ID, "asha") == TWEET_ID
+    assert all(NAMES.id("x", id, "@Asha").startswith("post-") for id in ("asha_17", "1001:17"))
+
+
+def test_the_key_is_the_databases_own_or_the_environments(database_url, tmp_path, monkeypatch):
+    def pseudonym(url):
+        with closing(Database(url)) as database:
+            return pseudonyms_of(database).author("x", "asha")
+
+    other = f"sqlite:///{tmp_path}/other.db"
+    assert pseudonym(database_url) == pseudonym(database_url) != pseudonym(other)
+    monkeypatch.setenv(KEY_VARIABLE, "a secret that both share")
+    assert pseudonym(database_url) == pseudonym(other)
+    monkeypatch.setenv(KEY_VARIABLE, "short")
+    with pytest.raises(ChunavError, match="at least 16"):
+        pseudonym(other)
