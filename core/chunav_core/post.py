@@ -11,6 +11,7 @@ TOO_LONG = f"the text is longer than {MAX_TEXT:,} characters"
 MAX_FIELD = 2_000
 EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)
 LATEST = datetime(2100, 1, 1, tzinfo=UTC)
+UNDATED = "undated"  # the source of posts that carry the time of their import, for lack of one
 
 
 def digest(*parts: str | None) -> str:

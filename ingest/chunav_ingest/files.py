@@ -9,7 +9,7 @@ from typing import get_args
 from zoneinfo import ZoneInfo
 
 from chunav_core.errors import ChunavError
-from chunav_core.post import MAX_FIELD, Deletion, Post
+from chunav_core.post import MAX_FIELD, UNDATED, Deletion, Post
 from chunav_ingest.drafts import Draft, Drafts
 from chunav_ingest.formats.tweets import id_in_url, issued_at, issued_near, status_url, unescape
 from chunav_ingest.identity import Identities
@@ -78,7 +78,7 @@ class PostFile:
         if first and issued and first[0] != post_id:
             post_id, created_at, edited_at = first[0], issued_at(first[0]) or issued, created_at
         return Post(
-            source=source,
+            source=source if written or issued else UNDATED,
             id=post_id,
             fingerprint=fingerprint,
             text=text,

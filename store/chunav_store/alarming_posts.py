@@ -5,6 +5,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from chunav_core.post import UNDATED
 from chunav_store.database import Database
 from chunav_store.schema.posts import merged_messages, posts
 from chunav_store.series import SERIES_COLUMNS, posted_within
@@ -21,6 +22,7 @@ def flagged_posts(database: Database, since: int, until: int) -> list[Any]:
 def pasted_posts(database: Database, since: datetime, now: datetime, accounts: int) -> list[Any]:
     """Flagged posts, reposts aside, whose `message` that many accounts have posted."""
     counted = [posts.c.hate, posts.c.repost_of.is_(None), posts.c.created_at.between(since, now)]
+    counted.append(posts.c.source != UNDATED)
     widespread = sa.select(posts.c.message).where(*counted).group_by(posts.c.message)
     widespread = widespread.having(sa.func.count(posts.c.author.distinct()) >= accounts)
     query = sa.select(posts.c.message, *TOLD_COLUMNS).where(*counted)

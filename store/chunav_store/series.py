@@ -2,7 +2,7 @@
 
 A series is `overall`, `identity`, `state:IN-BR`, `target:community`, `actor:NAME` or `topic:7`.
 A state, actor or topic is judged on its own posts, so that more talk of it is not a spike.
-Identity hate and each target are judged on all posts.
+Identity hate and each target are judged on all posts. Undated posts are in no series.
 """
 
 from collections import defaultdict
@@ -12,6 +12,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from chunav_core.post import UNDATED
 from chunav_core.verdict import TARGETS
 from chunav_store.database import Database
 from chunav_store.schema.posts import actor_rollups, posts, rollups
@@ -69,7 +70,7 @@ def model_counts(database: Database, since: int, until: int) -> dict[int, dict[s
 
 def posted_within(since: int, until: int) -> list[sa.ColumnElement[bool]]:
     start, end = (datetime.fromtimestamp(time, UTC) for time in (since, until))
-    return [posts.c.created_at >= start, posts.c.created_at < end]
+    return [posts.c.created_at >= start, posts.c.created_at < end, posts.c.source != UNDATED]
 
 
 def _own_series(post: Any) -> list[str]:
@@ -107,4 +108,4 @@ def _repeats(database: Database, since: int, until: int) -> list[Any]:
 
 
 def _within(table: sa.Table, since: int, until: int) -> list[sa.ColumnElement[bool]]:
-    return [table.c.bucket >= since, table.c.bucket < until]
+    return [table.c.bucket >= since, table.c.bucket < until, table.c.source != UNDATED]

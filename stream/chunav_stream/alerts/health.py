@@ -19,6 +19,8 @@ def source_alarms(
         reached, posted = source.last_contact or started, source.last_post or started
         if now - reached > timedelta(minutes=settings.source_down_minutes):
             since, trouble = reached, "is out of reach"
+        elif source.name == "folder":  # files come when people bring them
+            continue
         elif now - posted > timedelta(minutes=settings.source_quiet_minutes):
             since, trouble = posted, "has sent no posts"
         else:

@@ -3,6 +3,7 @@ from datetime import timedelta
 
 import pytest
 
+from chunav_core.post import UNDATED
 from chunav_store.incidents import acknowledge, silence
 from chunav_store.normals import hourly_standings, standings
 from chunav_store.posts import write_batch
@@ -78,6 +79,7 @@ def test_a_surge_is_one_incident_that_opens_and_resolves(calm):
 def test_a_rally_one_account_an_old_file_and_a_new_model_page_nobody(calm):
     live(calm, 3, make=lambda desk: usual(desk, times=6))
     live(calm, 4, surge(calm, author="one"))
+    live(calm, 3, surge(calm, source=UNDATED))
     live(calm, 3, lambda: surge(calm, created_at=calm.now - timedelta(days=365))())
     live(calm, 4, surge(calm, model="new"), make=lambda desk: usual(desk, model="new"))
     assert calm.incidents() == []
