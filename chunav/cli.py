@@ -2,18 +2,23 @@
 
 import logging
 import sys
-from typing import Annotated
+from io import TextIOWrapper
+from typing import Annotated, cast
 
 import typer
 
-from chunav.commands import alerts, telegram
+from chunav.commands import alerts, audit, evidence, review, telegram, token, user
+from chunav.commands.api import api
+from chunav.commands.brief import brief
 from chunav.commands.classify import classify
 from chunav.commands.dashboard import dashboard
 from chunav.commands.demo import demo
 from chunav.commands.evaluate import evaluate
+from chunav.commands.export import export
 from chunav.commands.ingest import ingest
 from chunav.commands.init import init
 from chunav.commands.migrate import migrate
+from chunav.commands.purge import purge
 from chunav.commands.query import query
 from chunav.commands.run import run
 from chunav.commands.topics import topics
@@ -29,12 +34,13 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-_ON_A_LAPTOP = (demo, init, watch, run, classify, query, topics, train, evaluate)
-_IN_A_DEPLOYMENT = (ingest, worker, dashboard, migrate)
-for command in (*_ON_A_LAPTOP, *_IN_A_DEPLOYMENT):
+_WATCHING = (demo, init, watch, run, classify)
+_ASKING = (query, topics, export, brief, train, evaluate)
+_DEPLOYING = (ingest, worker, dashboard, api, migrate, purge)
+for command in (*_WATCHING, *_ASKING, *_DEPLOYING):
     app.command()(command)
-app.add_typer(alerts.app, name="alerts")
-app.add_typer(telegram.app, name="telegram")
+for group in (alerts, review, audit, evidence, user, token, telegram):
+    app.add_typer(group.app, name=group.__name__.rpartition(".")[2])
 
 
 def _show_version(asked: bool) -> None:
@@ -55,6 +61,7 @@ def _options(
 
 
 def main() -> None:
+    cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8")
     logging.basicConfig(format="%(asctime)s %(name)s: %(message)s", level=logging.WARNING)
     logging.getLogger("gensim").setLevel(logging.ERROR)
     # Its failures reach us as exceptions.

@@ -1,9 +1,9 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from chunav.output import Format
 
@@ -13,10 +13,6 @@ if TYPE_CHECKING:
 DEFAULT_DB = "sqlite:///chunav.db"
 CAMPAIGN_FILE = Path("campaign.toml")
 
-Files = Annotated[
-    list[Path],
-    Argument(help="CSV, JSON Lines or xlsx files, or folders of them.", metavar="FILE..."),
-]
 Db = Annotated[str, Option("--db", envvar="CHUNAV_DB", help="A SQLAlchemy URL.")]
 CampaignFile = Annotated[
     Path | None,
@@ -34,14 +30,6 @@ EveryMember = Annotated[
     bool, Option("--every-member", help="Send every post to every member of the ensemble.")
 ]
 NoFilter = Annotated[bool, Option("--no-filter", help="Keep every post that has text.")]
-Timezone = Annotated[
-    str | None,
-    Option("--timezone", help="The zone of times that name none. Default: the campaign's."),
-]
-DateOrder = Annotated[
-    Literal["dmy", "mdy"] | None,
-    Option("--date-order", help="How to read 01/02/2024, where the file does not show it."),
-]
 Broker = Annotated[
     str | None,
     Option("--broker", help="Kafka's host:port. Default: CHUNAV_KAFKA_SERVERS, or 127.0.0.1:9092."),

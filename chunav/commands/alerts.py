@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option, Typer
 
-from chunav import options
+from chunav import file_options, options
 from chunav.output import print_rows
 from chunav.terminal import say
 from chunav_core.errors import ChunavError
@@ -30,8 +30,8 @@ def backtest(
     false_alarms_per_week: Annotated[
         float | None, Option(help="For each series. Default: the campaign's.")
     ] = None,
-    timezone: options.Timezone = None,
-    date_order: options.DateOrder = None,
+    timezone: file_options.Timezone = None,
+    date_order: file_options.DateOrder = None,
     db: options.Db = options.DEFAULT_DB,
     format: options.OutputFormat = "table",
     campaign_file: options.CampaignFile = None,
