@@ -8,6 +8,7 @@ from functools import partial
 from chunav_store.database import Database, DatabaseUnavailable
 from chunav_store.deletions import expire_tombstones
 from chunav_store.leases import take_lease
+from chunav_store.retention import enforce_retention
 from chunav_stream.alerts.jobs import alert_jobs
 from chunav_stream.job import Job
 from chunav_stream.pipeline import Pipeline
@@ -22,6 +23,9 @@ def start_jobs(pipeline: Pipeline, stopping: threading.Event) -> None:
     jobs = [
         Job("topics", timedelta(seconds=campaign.topics.update_seconds), pipeline.topics.update),
         Job("tombstones", timedelta(hours=1), partial(expire_tombstones, database)),
+        Job(
+            "retention", timedelta(hours=1), partial(enforce_retention, database, campaign.privacy)
+        ),
         *alert_jobs(database, campaign),
     ]
     for job in jobs:
