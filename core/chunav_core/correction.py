@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 SCORE_EDGES = (0.03, 0.1, 0.3, 0.7)  # between the strata of one language and flag
 _FEWEST = 2  # drawn from any stratum
-_DOUBT = 0.005  # no stratum is taken to be surer than this, whatever its scores
+_DOUBT = 0.03  # the least rate to plan for: the most thinly drawn stratum sets the interval's top
 _HALVINGS = 45
 _LIMIT = 3.841459  # 95% of chi-squared with one degree of freedom
 

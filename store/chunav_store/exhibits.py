@@ -39,7 +39,8 @@ class Snapshot(msgspec.Struct, frozen=True):
 
     @classmethod
     def of(cls, post: Any, now: datetime) -> "Snapshot":
-        return cls.read({**post._mapping, "filed_at": now, "verdict": dict(post._mapping)})
+        columns = {str(name): value for name, value in post._mapping.items()}
+        return cls.read(columns | {"filed_at": now, "verdict": columns})
 
     @classmethod
     def read(cls, fields: Mapping[str, Any]) -> "Snapshot":

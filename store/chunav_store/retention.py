@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from chunav_core.settings.privacy import PrivacySettings
 from chunav_store.database import Database, among
 from chunav_store.deletions import _NO_IDENTITY, _NO_TEXT
+from chunav_store.reviews import NOTE_MAY_STAY
 from chunav_store.schema.evidence import holds
 from chunav_store.schema.posts import posts
 from chunav_store.schema.reviews import reviews
@@ -65,8 +66,6 @@ def _is_old(before: datetime) -> sa.ColumnElement[bool]:
 
 
 def _erase_notes(database: Database) -> None:
-    """A reviewer's note may quote the post or name its author."""
-    stands = sa.exists().where(posts.c.seq == reviews.c.seq, posts.c.deleted_at.is_(None))
     with database.writing() as connection:
-        erasing = reviews.update().where(reviews.c.note.is_not(None), ~stands)
+        erasing = reviews.update().where(reviews.c.note.is_not(None), ~NOTE_MAY_STAY)
         connection.execute(erasing.values(note=None))

@@ -13,6 +13,7 @@ from chunav_core.verdict import SEVERITIES
 from chunav_store.claims import QUEUE, Claim, claim_first
 from chunav_store.database import Database, among
 from chunav_store.schema.alerts import phrase_hits
+from chunav_store.schema.evidence import holds
 from chunav_store.schema.posts import posts
 from chunav_store.schema.reviews import claims, reviews
 from chunav_store.selection import Selection
@@ -20,8 +21,13 @@ from chunav_store.selection import Selection
 LONGEST_NOTE = 1_000
 TRAINING_COLUMNS = ("post", "text", *Labels.__struct_fields__, "language", "queue")
 
-_IS_OF_THIS_TEXT = (reviews.c.seq == posts.c.seq) & reviews.c.edited_at.is_not_distinct_from(
-    posts.c.edited_at
+# A note may quote its post or name its author, so it goes when the post does.
+NOTE_MAY_STAY = sa.or_(
+    sa.exists().where(posts.c.seq == reviews.c.seq, posts.c.deleted_at.is_(None)),
+    sa.exists().where(holds.c.seq == reviews.c.seq),
+)
+_IS_OF_THIS_TEXT = sa.and_(
+    reviews.c.seq == posts.c.seq, reviews.c.edited_at.is_not_distinct_from(posts.c.edited_at)
 )
 
 
@@ -108,9 +114,7 @@ def trail(
     database: Database, seqs: Collection[int] | None = None, most: int | None = None
 ) -> list[Review]:
     """Every review, or those of some posts, newest first."""
-    # A note may quote its post, so it is hidden from the moment that the post is erased.
-    stands = sa.exists().where(posts.c.seq == reviews.c.seq, posts.c.deleted_at.is_(None))
-    query = sa.select(*reviews.c[Review._fields[:-1]], sa.case((stands, reviews.c.note)))
+    query = sa.select(*reviews.c[Review._fields[:-1]], sa.case((NOTE_MAY_STAY, reviews.c.note)))
     with database.transaction() as connection:
         if seqs is not None:
             query = query.where(among(connection, reviews.c.seq, seqs))
