@@ -18,6 +18,18 @@ x-environment: &environment
   PGPASSWORD: &password ${POSTGRES_PASSWORD:?put a password in .env, as docs/deployment.md shows}
   CHUNAV_KAFKA_SERVERS: kafka:9092
 
+x-server: &server
+  <<: *chunav
+  restart: unless-stopped
+  environment:
+    <<: *environment
+    # A proxy on the host arrives from Docker's network, and may name the visitor's address.
+    FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-172.16.0.0/12}
+  depends_on:
+    migrate: { condition: service_completed_successfully }
+
+x-fetch: &fetch import sys, urllib.request; urllib.request.urlopen(sys.argv[1])
+
 services:
   kafka:
     image: apache/kafka:4.4.0
@@ -110,21 +122,24 @@ services:
       interval: 30s
       start_period: 15m # the first start downloads the encoders
 
+  # Listening on 0.0.0.0 makes these two require accounts and tokens.
   dashboard:
-    <<: *chunav
+    <<: *server
     command: [dashboard, --host, 0.0.0.0, --port, "8501"]
-    restart: unless-stopped
-    environment: *environment
     ports:
       - 127.0.0.1:${DASHBOARD_PORT:-8501}:8501
-    depends_on:
-      migrate: { condition: service_completed_successfully }
     healthcheck:
-      test:
-        - CMD
-        - python
-        - -c
-        - from urllib.request import urlopen; urlopen("http://127.0.0.1:8501/_stcore/health")
+      test: [CMD, python, -c, *fetch, "http://127.0.0.1:8501/_stcore/health"]
+      interval: 30s
+      start_period: 30s
+
+  api:
+    <<: *server
+    command: [api, --host, 0.0.0.0, --port, "8000"]
+    ports:
+      - 127.0.0.1:${API_PORT:-8000}:8000
+    healthcheck:
+      test: [CMD, python, -c, *fetch, "http://127.0.0.1:8000/health"]
       interval: 30s
       start_period: 30s
 

@@ -1,10 +1,11 @@
 """What a request can ask. A parameter that is not here is refused, so that a slip is noticed."""
 
+import re
 from typing import Annotated
 
 from fastapi import HTTPException
 from msgspec.structs import replace
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from chunav.answers import Question
 from chunav.http_api import limits
@@ -15,6 +16,9 @@ from chunav_store.browse import named_actors
 from chunav_store.export import ExportFormat
 
 _Text = Annotated[str, Field(max_length=limits.LONGEST_VALUE, pattern=r"^[^\x00]*$")]
+# A URL reads the plus of an offset as a space, and "18:30 05:30" would be taken for 05:30.
+_LOST_PLUS = re.compile(r"(?<=:\d\d)(\.\d+)? (?=\d\d:?\d\d$)")
+_Time = Annotated[_Text, AfterValidator(lambda typed: _LOST_PLUS.sub(r"\1+", typed))]
 _Several = Annotated[list[_Text], Field(max_length=limits.MOST_VALUES)]
 _Length = Annotated[int, Field(ge=1, le=limits.LONGEST_LIST)]
 _LISTS = {"state", "topic", "language", "source", "target", "severity"}
@@ -26,8 +30,8 @@ class Nothing(BaseModel):
 
 
 class Filters(Nothing):
-    since: _Text | None = Field(None, description="From this date or time, as 2024-04-19T18:30.")
-    until: _Text | None = Field(None, description="Up to, but not including, this date or time.")
+    since: _Time | None = Field(None, description="From this date or time, as 2024-04-19T18:30.")
+    until: _Time | None = Field(None, description="Up to, but not including, this date or time.")
     state: _Several = Field([], description="Only these states, by name or code.")
     topic: _Several = Field([], description="Only these topics, by number.")
     language: _Several = Field([], description="Only these languages, by name or code.")

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from chunav_dashboard.gate.exposure import expose
 from tests.support.compose import compose_config, services
 from tests.support.processes import ROOT
 
@@ -9,17 +10,24 @@ from tests.support.processes import ROOT
 @pytest.mark.parametrize("files", [[], ["infra/compose.gpu.yml"]])
 def test_the_deployment_is_valid_and_private(files):
     found = services(*files)
-    assert set(found) == {"kafka", "postgres", "migrate", "ingestor", "worker", "dashboard"}
+    lasting = {"kafka", "postgres", "worker", "dashboard", "api"}
+    assert set(found) == lasting | {"migrate", "ingestor"}
     assert {port["host_ip"] for s in found.values() for port in s.get("ports", [])} == {"127.0.0.1"}
     for service in found.values():
         if build := service.get("build"):
             assert re.search(r"^USER [1-9]", (ROOT / build["dockerfile"]).read_text(), re.M)
         else:
             assert service["user"] not in ("root", "0") and service["volumes"]
-    for name in ("kafka", "postgres", "worker", "dashboard"):
+    for name in lasting:
         assert found[name]["healthcheck"]["test"] and found[name]["restart"] == "unless-stopped"
     assert not {"ports", "container_name"} & set(found["worker"])  # so that it scales
     assert ("gpu" in str(found["worker"].get("deploy"))) == bool(files)
+
+
+@pytest.mark.parametrize("name", ["dashboard", "api"])
+def test_the_servers_ask_who_is_there(name):
+    command = services()[name]["command"]
+    assert expose(command[command.index("--host") + 1]).accounts
 
 
 def test_there_is_no_default_password():
