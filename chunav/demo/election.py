@@ -54,7 +54,7 @@ def _invent_minute(minute: datetime, seed: int, surging: bool, pace: float) -> I
     usual = _POSTS_PER_MINUTE * _daily_cycle(minute)
     extra = _EXTRA_SURGE_POSTS_PER_MINUTE if surging else 0
     count = int((usual + extra) * pace + random.random())
-    weights = {name: state["weight"] for name, state in _load("states").items()}
+    weights = {name: state["weight"] for name, state in load("states").items()}
     for millisecond in sorted(random.sample(range(60_000), count)):
         time = minute + timedelta(milliseconds=millisecond)
         state = SURGE_STATE if random.uniform(0, usual + extra) < extra else _pick(random, weights)
@@ -77,7 +77,7 @@ def _daily_cycle(time: datetime) -> float:
 
 def _compose(random: Random, state_name: str, year: int, surging: bool) -> tuple[str, str | None]:
     """A post's text and its author's profile location."""
-    sentences, state = _load("sentences"), _load("states")[state_name]
+    sentences, state = load("sentences"), load("states")[state_name]
     if random.random() < _NOISE_SHARE:
         return random.choice(sentences["noise"]), None
 
@@ -106,13 +106,14 @@ def _remark(random: Random, language: Mapping[str, Any], surging: bool) -> str:
         if surging:
             names["community"] = language["names"]["community"][0]
     text = " ".join(sentences).format(number=random.randint(10, 60), **names)
-    return f"{text} #{random.choice(_load('sentences')['subject_hashtags'][subject])}"
+    return f"{text} #{random.choice(load('sentences')['subject_hashtags'][subject])}"
 
 
-def _pick(random: Random, weights: Mapping[str, int]) -> str:
+def _pick(random: Random, weights: Mapping[str, float]) -> str:
     return random.choices(list(weights), list(weights.values()))[0]
 
 
 @cache
-def _load(name: str) -> dict[str, Any]:
+def load(name: str) -> dict[str, Any]:
+    """One of the TOML files beside this one."""
     return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text("utf-8"))

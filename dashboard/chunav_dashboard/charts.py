@@ -1,94 +1,156 @@
-"""Plotly figures of flagged rates, each with its interval and both counts."""
+"""Plotly figures in the house style, in which every point leads to its posts."""
 
 from collections.abc import Sequence
-from datetime import datetime, time, timedelta
-from typing import Any
+from textwrap import shorten
+from typing import Any, NamedTuple
+from urllib.parse import parse_qs, urlencode
 
 import plotly.graph_objects as go
+import streamlit as st
 
+from chunav_dashboard.filters import Filters
+from chunav_dashboard.links import Query
+from chunav_dashboard.navigation import link, page
 from chunav_dashboard.plain import in_chart
+from chunav_dashboard.theme import BLUE, FONT, GREY, MUTED, RULE, TEXT
+from chunav_dashboard.wording import describe, percent
+from chunav_store.comparisons import FEW_POSTS
 from chunav_store.trends import Grouping, Trend
 
-_INK = "#0b5394"
-_BAND = "rgba(11, 83, 148, 0.16)"
-_MUTED = "#a9b4c0"
-_STEPS = {"5min": timedelta(minutes=5), "hour": timedelta(hours=1), "day": timedelta(days=1)}
-FEW_POSTS = 30
+_CLICKED = "clicked-point"
+_LONGEST_LABEL = 28
 
 
-def describe(trend: Trend) -> str:
-    if trend.rate is None:
-        return f"none of {trend.posts:,} posts could be judged"
-    return (
-        f"{trend.rate:.1%} ({trend.low:.1%} to {trend.high:.1%}), "
-        f"{trend.flagged:,} of {trend.judged:,}"
+class Bar(NamedTuple):
+    name: str
+    trend: Trend
+    posts: Query
+
+
+def blank(height: int) -> go.Figure:
+    axis = {"fixedrange": True, "automargin": True, "gridcolor": RULE, "zeroline": False}
+    clear = "rgba(0, 0, 0, 0)"
+    layout = {
+        "template": {},
+        "height": height,
+        "margin": {"l": 0, "r": 4, "t": 4, "b": 4},
+        "font": {"family": FONT, "size": 13, "color": TEXT},
+        "paper_bgcolor": clear,
+        "plot_bgcolor": clear,
+        "showlegend": False,
+        "dragmode": False,  # or a finger on a chart could not scroll the page
+        "hoverlabel": {"bgcolor": "white", "font": {"family": FONT, "color": TEXT}},
+        "xaxis": axis | {"showgrid": False, "tickfont": {"color": MUTED}},
+        "yaxis": axis | {"tickfont": {"color": MUTED}},
+    }
+    return go.Figure(layout=layout)
+
+
+def pointing(points: Sequence[tuple[str, Query] | None]) -> dict[str, Any]:
+    """A trace's arguments, from what each point says under the pointer and where it leads."""
+    return {
+        "hovertext": [point and point[0] for point in points],
+        "customdata": [point and urlencode(point[1], doseq=True) for point in points],
+        "hovertemplate": "%{hovertext}<extra></extra>",
+    }
+
+
+def label(name: str) -> str:
+    short = shorten(name, _LONGEST_LABEL, placeholder="…")
+    return in_chart(short if short != "…" else f"{name[:_LONGEST_LABEL]}…")
+
+
+def show(figure: go.Figure, title: str, posts: Query | None = None) -> None:
+    """`posts` is for a link under it, which serves keyboards as a click on a point does mice."""
+    key = title.lower().replace(" ", "-")
+
+    def remember() -> None:  # before the page runs again, when the figure may have changed
+        for point in st.session_state[key].selection.points:
+            st.session_state[_CLICKED] = point.get("customdata")
+
+    if clicked := st.session_state.pop(_CLICKED, None):
+        st.switch_page(page("posts"), query_params=parse_qs(clicked))
+    st.plotly_chart(
+        figure,
+        key=key,
+        theme=None,
+        alt=title,
+        config={"displayModeBar": False},
+        on_select=remember,
+        selection_mode="points",
     )
+    if posts is not None:
+        link("See the posts", "posts", posts, key)
 
 
-def rate_over_time(trends: Sequence[Trend], step: Grouping) -> go.Figure:
-    """A line within its interval. A period with no judged post is a gap, not a zero."""
-    line: list[tuple[Any, ...]] = []
-    band: list[tuple[Any, ...]] = []
-    for run in _unbroken_runs([trend for trend in trends if trend.judged], step):
-        line += [(at, trend.rate, describe(trend)) for at, trend in run] + [(None, None, None)]
-        band += [(at, trend.high) for at, trend in run]
-        band += [(at, trend.low) for at, trend in reversed(run)] + [(None, None)]
-    figure = _figure(height=320)
-    figure.add_scatter(
-        x=[point[0] for point in band],
-        y=[point[1] for point in band],
-        fill="toself",
-        fillcolor=_BAND,
-        mode="lines",
-        line={"color": _BAND, "width": 1},
-        hoverinfo="skip",
-    )
-    figure.add_scatter(
-        x=[point[0] for point in line],
-        y=[point[1] for point in line],
-        text=[point[2] for point in line],
-        mode="lines+markers",
-        line={"color": _INK, "width": 2},
-        marker={"size": 5},
-        hovertemplate="%{x}<br>%{text}<extra></extra>",
-    )
-    return figure.update_yaxes(tickformat=".0%", rangemode="tozero")
+def ranking(
+    filters: Filters,
+    title: str,
+    grouping: Grouping,
+    found: Sequence[Trend],
+    most: int = 40,
+    show_only: str = "flagged",
+) -> None:
+    """A titled bar chart. By the interval's lower end, so that one post in two does not lead."""
+    st.subheader(title, anchor=False)
+    judged = [trend for trend in found if trend.judged]
+    if grouping == "severity":
+        judged.reverse()
+    else:
+        judged.sort(key=lambda t: (t.judged < FEW_POSTS, -(t.low or 0), -t.judged))
+    bars = [
+        Bar(filters.names.of(grouping, t.keys[grouping]), t, filters.behind(t.keys, show=show_only))
+        for t in judged[:most]
+    ]
+    if not bars:
+        st.caption("None in these posts.")
+        return
+    show(rate_bars(bars), title)
+    if len(judged) > most:
+        st.caption(f"The highest {most} of {len(judged)}.")
 
 
-def rate_bars(labelled: Sequence[tuple[str, Trend]]) -> go.Figure:
-    """Highest first, by the interval's lower end, so that one post in two does not lead."""
-    rows = sorted(((name, t) for name, t in labelled if t.judged), key=lambda row: row[1].low or 0)
-    rates = [trend.rate or 0 for _, trend in rows]
-    figure = _figure(height=50 + 36 * len(rows))
+def rate_bars(bars: Sequence[Bar]) -> go.Figure:
+    """Each name stands above its bar, so that a long one fits on a phone."""
+    found = [bar.trend for bar in bars]
+    rows, rates = list(range(len(bars))), [trend.rate or 0 for trend in found]
+    firm = [trend for trend in found if trend.judged >= FEW_POSTS] or found
+    widest = max(trend.high or 0 for trend in firm) * 1.02
+    figure = blank(height=10 + 42 * len(bars))
+    points = pointing([(f"{label(b.name)}<br>{describe(b.trend)}", b.posts) for b in bars])
+    place = {"orientation": "h", "y": rows, **points}
+    figure.add_bar(x=[widest] * len(bars), width=0.24, marker_color="#efede6", **place)
     figure.add_bar(
-        orientation="h",
-        y=[f"{in_chart(name)}<br><sub>{t.flagged:,} of {t.judged:,}</sub>" for name, t in rows],
         x=rates,
+        width=0.24,
+        marker_color=[BLUE if trend.judged >= FEW_POSTS else GREY for trend in found],
         error_x={
-            "array": [(t.high or 0) - rate for rate, (_, t) in zip(rates, rows, strict=True)],
-            "arrayminus": [rate - (t.low or 0) for rate, (_, t) in zip(rates, rows, strict=True)],
-            "color": "#1f2933",
+            "array": [(t.high or 0) - rate for rate, t in zip(rates, found, strict=True)],
+            "arrayminus": [rate - (t.low or 0) for rate, t in zip(rates, found, strict=True)],
+            "color": TEXT,
             "thickness": 1,
+            "width": 3,
         },
-        marker_color=[_INK if trend.judged >= FEW_POSTS else _MUTED for _, trend in rows],
-        hovertext=[describe(trend) for _, trend in rows],
-        hovertemplate="%{hovertext}<extra></extra>",
+        **place,
     )
-    return figure.update_xaxes(tickformat=".0%", rangemode="tozero", showgrid=True)
+    names = [label(bar.name) for bar in bars]
+    for x, side, texts in ((0.0, "right", names), (widest, "left", list(map(_figures, found)))):
+        figure.add_scatter(
+            x=[x] * len(bars),
+            y=[row - 0.38 for row in rows],
+            text=texts,
+            mode="text",
+            textposition=f"middle {side}",
+            textfont_size=14,
+            cliponaxis=False,
+            **points,
+        )
+    figure.update_layout(barmode="overlay")
+    figure.update_xaxes(visible=False, range=[0, widest])
+    return figure.update_yaxes(visible=False, range=[len(bars) - 0.7, -0.7])
 
 
-def _unbroken_runs(trends: Sequence[Trend], step: Grouping) -> list[list[tuple[datetime, Trend]]]:
-    runs: list[list[tuple[datetime, Trend]]] = []
-    for trend in trends:
-        key = trend.keys[step]
-        # Plotly draws the clock time that it is given.
-        at = datetime.combine(key, time()) if step == "day" else key.replace(tzinfo=None)
-        if not runs or at - runs[-1][-1][0] > _STEPS[step]:
-            runs.append([])
-        runs[-1].append((at, trend))
-    return runs
-
-
-def _figure(height: int) -> go.Figure:
-    margin = {"l": 0, "r": 10, "t": 10, "b": 0}
-    return go.Figure(layout={"height": height, "margin": margin, "showlegend": False})
+def _figures(trend: Trend) -> str:
+    counts = f"{trend.flagged:,} of {trend.judged:,}"
+    small = f'<span style="font-size: 12px; color: {MUTED}">{counts}</span>'
+    return f"{small}  <b>{in_chart(percent(trend.rate))}</b>"

@@ -1,0 +1,120 @@
+"""The filters in the address, read into a selection."""
+
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+from typing import Any
+
+import streamlit as st
+from msgspec.structs import replace
+
+from chunav_core.errors import ChunavError
+from chunav_core.states import find_state
+from chunav_dashboard.links import FACETS, Query, changed, lasting_filters, picked
+from chunav_dashboard.server import Site
+from chunav_dashboard.wording import TARGETS, Names
+from chunav_store.groups import PERIODS as STEPS
+from chunav_store.narrowing import Browsing
+from chunav_store.selection import Selection
+from chunav_store.trends import Grouping, Trend, trends
+
+PERIODS = {
+    "6h": ("6 hours", timedelta(hours=6)),
+    "24h": ("24 hours", timedelta(days=1)),
+    "7d": ("7 days", timedelta(days=7)),
+    "all": ("All time", None),
+}
+NONE = "none"  # the state or topic of a post that has none
+_MOST_VALUES = 200
+_YEARS = range(1971, 3000)
+
+
+@dataclass(frozen=True)
+class Filters:
+    """`start` and `end` are the ends of a time axis, also where the selection has none."""
+
+    site: Site
+    names: Names
+    query: Query
+    selection: Selection
+    period: str | None  # None for chosen dates
+    start: datetime
+    end: datetime
+
+    @property
+    def step(self) -> Grouping:
+        length = self.end - self.start
+        if length <= timedelta(hours=6):
+            return "5min"
+        return "hour" if length <= timedelta(days=7) else "day"
+
+    def trends(self, *by: Grouping, **narrowing: Any) -> list[Trend]:
+        selection = replace(self.selection, **narrowing)
+        return trends(self.site.database, by, selection, self.site.campaign.zone)
+
+    def behind(self, keys: dict[str, Any] | None = None, **more: object) -> Query:
+        """The query for the posts behind a row of trends, given its keys."""
+        changes: dict[str, object] = {"period": self.period}
+        for name, key in (keys or {}).items():
+            changes |= self._during(key, name) if name in STEPS else {name: key or NONE}
+        return changed(self.query, **changes | more)
+
+    def _during(self, key: date | datetime, step: str) -> dict[str, object]:
+        zone = self.site.campaign.zone
+        start = key if isinstance(key, datetime) else datetime.combine(key, time(), zone)
+        end = start + timedelta(seconds=STEPS[step])
+        since = max(start, self.selection.since or start).astimezone(zone)
+        until = min(end, self.selection.until or end).astimezone(zone)
+        return {"period": None, "since": spell(since), "until": spell(until)}
+
+
+def spell(moment: datetime) -> str:
+    return moment.isoformat(timespec="minutes")
+
+
+def read_filters(site: Site, first: datetime, last: datetime) -> Filters:
+    """`first` and `last` are the times of the posts. Raises ChunavError for a mistyped address."""
+    query, now = lasting_filters(), datetime.now(UTC)
+    since, until = (_moment(site, name) for name in ("since", "until"))
+    period = None
+    if since and until and since >= until:
+        raise ChunavError("the period ends before it starts")
+    if not (since or until):
+        period = picked("period", PERIODS, "24h" if now - last < timedelta(days=1) else "all")
+        since = now - length if (length := PERIODS[period][1]) else None
+    facets: dict[str, Any] = {name: _values(name, query.get(name, [])) for name in FACETS}
+    selection = Browsing(since=since, until=until, **facets)
+    end = until or (now if since else last + timedelta(seconds=STEPS["5min"]))
+    return Filters(site, Names(site), query, selection, period, since or min(first, end), end)
+
+
+def _moment(site: Site, name: str) -> datetime | None:
+    if not (typed := st.query_params.get(name)):
+        return None
+    try:
+        moment = datetime.fromisoformat(typed)
+    except ValueError:
+        moment = None
+    if moment is None or moment.year not in _YEARS:
+        raise ChunavError(f"{name} must be a time such as 2026-04-23T18:00")
+    return moment if moment.tzinfo else moment.replace(tzinfo=site.campaign.zone)
+
+
+def _values(facet: str, typed: list[str]) -> tuple[str | int, ...]:
+    if len(typed) > _MOST_VALUES:
+        raise ChunavError(f"a filter may have up to {_MOST_VALUES} values")
+    return tuple(dict.fromkeys(_value(facet, text) for text in typed))
+
+
+def _value(facet: str, typed: str) -> str | int:
+    match facet:
+        case "state" | "topic" if typed == NONE:
+            return "" if facet == "state" else 0
+        case "state" if code := find_state(typed):
+            return code
+        case "topic" if typed.isdecimal() and len(typed) < 10:
+            return int(typed)
+        case "target" if typed in TARGETS:
+            return typed
+        case "language" | "source" | "actor" if typed.isprintable():
+            return typed
+    raise ChunavError(f"there is no {facet} {typed[:40]!r}")

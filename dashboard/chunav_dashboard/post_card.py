@@ -1,0 +1,123 @@
+"""One post: its verdict in plain words, its text behind a click, and why it was judged so."""
+
+from collections.abc import Sequence
+
+import regex
+import streamlit as st
+from markupsafe import Markup, escape
+
+from chunav_classifier import Classifier, load_model
+from chunav_dashboard import markup
+from chunav_dashboard.access import current_visitor
+from chunav_dashboard.markup import chip
+from chunav_dashboard.navigation import explaining_trouble
+from chunav_dashboard.server import Site
+from chunav_dashboard.wording import TARGETS, Names, count, when
+from chunav_store.listing import ListedPost, find_posts
+from chunav_store.selection import Selection
+
+_MOST_HIGHLIGHTED = 6
+_LEAST_SHARE = 0.2  # of the heaviest word's weight
+
+
+def post_card(site: Site, names: Names, post: ListedPost, *, opened: bool = False) -> None:
+    """Every text starts hidden, as the model misses some abuse. Call it within a `card`."""
+    st.html(verdict(post) + markup.paragraph("note", _about(site, names, post)))
+    if post.deleted_at:
+        markup.note("The text is gone: its author deleted it, or it was purged. It still counts.")
+        return
+    with st.expander("Show the text", expanded=opened, type="compact"):
+        _text(site, post)
+
+
+def list_posts(site: Site, selection: Selection, most: int) -> None:
+    """The newest few, no two of them copies."""
+    identities, names = current_visitor().may("reviewer"), Names(site)
+    found = find_posts(site.database, selection, identities=identities, limit=most, grouped=True)
+    for post in found:
+        with card(post.seq):
+            post_card(site, names, post)
+    if not found:
+        markup.note("No posts match.")
+
+
+def card(key: object) -> st.delta_generator.DeltaGenerator:
+    return st.container(border=True, key=f"card-{key}", gap="xsmall")
+
+
+def verdict(post: ListedPost) -> Markup:
+    if post.hate is None:
+        pieces = [chip("Language not covered")]
+    elif post.identity_hate:
+        pieces = [chip("Identity hate", "alarm")]
+    else:
+        pieces = [
+            chip("Political or personal attack", "warm")
+            if post.hate
+            else chip("Not flagged", "cool")
+        ]
+    if post.target:
+        pieces.append(chip(f"Against {TARGETS[post.target].lower()}"))
+    if post.severity:
+        pieces.append(chip(f"{post.severity.capitalize()} severity"))
+    if post.fake:
+        pieces.append(chip("Resembles a fake narrative"))
+    if post.copies > 1:
+        pieces.append(chip(count(post.copies, "post") + " like it", "cool"))
+    return markup.chips(pieces)
+
+
+def highlighted(text: str, words: Sequence[str]) -> Markup:
+    pieces = regex.split(r"(\s+)", text)
+    mark = Markup("<mark>{}</mark>").format
+    return markup.join(mark(piece) if piece in words else escape(piece) for piece in pieces)
+
+
+def _about(site: Site, names: Names, post: ListedPost) -> str:
+    facts = [
+        when(site, post.created_at),
+        names.of("state", post.state),
+        names.of("language", post.language),
+        f"{post.author} on {post.source}" if post.author else post.source,
+        post.actors and f"Names {', '.join(names.of('actor', id) for id in post.actors)}",
+    ]
+    return " · ".join(fact for fact in facts if isinstance(fact, str))
+
+
+@st.fragment
+def _text(site: Site, post: ListedPost) -> None:
+    slot = st.empty()
+    slot.html(markup.paragraph("text", post.text))
+    if post.url and regex.match(r"https?://", post.url):
+        original = Markup('<a href="{}" target="_blank" rel="noreferrer">Open the original</a>')
+        st.html(original.format(post.url))
+    if not st.toggle("Explain the verdict", key=f"explain-{post.seq}"):
+        return
+    with explaining_trouble():
+        model = _model(site.campaign.model)
+        found = model.explain(post.text)
+        least = max(_LEAST_SHARE * found.words[0].weight, 0) if found.words else 0
+        words = [one.word for one in found.words[:_MOST_HIGHLIGHTED] if one.weight > least]
+        slot.html(markup.paragraph("text", highlighted(post.text, words)))
+        votes = (
+            chip(
+                f"{vote.member}: {'hate' if vote.hate else 'not hate'}, {vote.hate_score:.2f}",
+                "warm" if vote.hate else "cool",
+            )
+            for vote in found.votes
+        )
+        st.html(markup.chips([Markup("<b>Votes</b>"), *votes]))
+        markup.note(
+            f"Highlighted words raised the hate score most. Scored {post.hate_score:.2f} for hate "
+            f"and {post.identity_score:.2f} for identity hate by {post.model}."
+        )
+        if model.version != post.model:
+            markup.note(
+                f"Another model version judged this post. The words and votes are from "
+                f"{model.version}, which may disagree with it."
+            )
+
+
+@st.cache_resource(show_spinner="Loading the model")
+def _model(name: str) -> Classifier:
+    return load_model(name)

@@ -1,0 +1,107 @@
+"""The states of a selection, each beside its own normal."""
+
+from functools import cached_property
+
+from markupsafe import Markup
+
+from chunav_core.states import STATES
+from chunav_dashboard import markup, shades
+from chunav_dashboard.filters import Filters
+from chunav_dashboard.links import address
+from chunav_dashboard.tile_map import Mark
+from chunav_dashboard.wording import count, describe, percent
+from chunav_store.comparisons import EARLIER, Comparison, compare_states
+from chunav_store.trends import Trend
+
+_BASES = {
+    "detector": (
+        "Normal is what the spike detector expected at these times of day. It goes by whole hours "
+        "and leaves out an account's repeats, so its counts differ a little from the others here."
+    ),
+    "earlier": f"Normal is the state's own rate in the {EARLIER.days} days before this period.",
+}
+
+
+class StateReport:
+    def __init__(self, filters: Filters) -> None:
+        self._filters, site = filters, filters.site
+        self.trends = filters.trends("state")
+        self._by_code = {trend.keys["state"]: trend for trend in self.trends}
+        self.compared = compare_states(
+            site.database, filters.selection, self.trends, site.campaign.zone
+        )
+
+    @property
+    def basis(self) -> str:
+        if not self.compared.states:
+            return "No state has a normal yet: that needs earlier posts. Try a shorter period."
+        return _BASES[self.compared.basis]
+
+    @property
+    def unplaced(self) -> str:
+        lacking = self._by_code[None].posts if None in self._by_code else 0
+        if not (total := sum(trend.posts for trend in self.trends)):
+            return ""
+        return (
+            f"No state is known for {percent(lacking / total)} of posts ({lacking:,} of {total:,})."
+        )
+
+    def marks(self, *, against_normal: bool) -> dict[str, Mark]:
+        return {code: self._mark(code, against_normal) for code in STATES}
+
+    def key(self, *, against_normal: bool) -> list[shades.Shade]:
+        if against_normal:
+            return [*shades.LEVELS.values(), shades.NO_NORMAL]
+        return list(shades.BANDS.values())
+
+    def worse(self) -> list[Markup]:
+        """A row for each state that is above its normal, saying against whom."""
+        rows = []
+        for code in self.compared.worse():
+            comparison = self.compared.states[code]
+            detail = f"{_against(comparison).capitalize()}. {self._whom(code)}"
+            badge = markup.chip(
+                _times(comparison), "alarm" if comparison.level != "worse" else "warm"
+            )
+            posts = address("posts", self._filters.behind({"state": code}, show="flagged"))
+            rows.append(markup.row(posts, STATES[code], detail, badge))
+        return rows
+
+    def _mark(self, code: str, against_normal: bool) -> Mark:
+        trend, comparison = self._by_code.get(code), self.compared.states.get(code)
+        shade = shades.by_normal(trend, comparison) if against_normal else shades.by_rate(trend)
+        said = f"{STATES[code]}: {describe(trend) if trend else 'no data'}."
+        if trend is None or shade is shades.TOO_FEW:
+            figure = "few" if trend else ""
+        elif against_normal and comparison and trend.flagged:
+            figure, said = _times(comparison), f"{said} {shade.meaning}: {_against(comparison)}."
+        else:
+            figure = percent(trend.rate) if trend.flagged else "0%"
+        show = "flagged" if trend and trend.flagged else "all"
+        return Mark(shade, figure, said, self._filters.behind({"state": code}, show=show))
+
+    def _whom(self, code: str) -> str:
+        names, (targets, actors) = self._filters.names, self._aims
+        said = []
+        for grouping, found, words in (("target", targets, "Against"), ("actor", actors, "Naming")):
+            own = [trend for trend in found if trend.keys["state"] == code and trend.flagged]
+            top = sorted(own, key=lambda trend: -trend.flagged)[:2]
+            parts = [f"{names.of(grouping, t.keys[grouping])} ({t.flagged:,})" for t in top]
+            listed = ", ".join(parts)
+            said += [f"{words} {listed.lower() if grouping == 'target' else listed}."] * bool(top)
+        return " ".join(said)
+
+    @cached_property
+    def _aims(self) -> tuple[list[Trend], list[Trend]]:
+        states = tuple(self.compared.worse())
+        by = self._filters.trends
+        return by("state", "target", state=states), by("state", "actor", state=states)
+
+
+def _times(comparison: Comparison) -> str:
+    return "new" if comparison.times is None else f"{comparison.times:.1f}×"
+
+
+def _against(comparison: Comparison) -> str:
+    flagged = f"{comparison.flagged:,} flagged of {count(comparison.judged, 'post')}"
+    return f"{flagged}, where {comparison.expected:,.0f} would be normal"

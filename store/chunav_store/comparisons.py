@@ -1,0 +1,116 @@
+"""Each state against its own normal, and identity hate apart from other attacks."""
+
+from datetime import timedelta
+from typing import Literal, NamedTuple
+from zoneinfo import ZoneInfo
+
+import sqlalchemy as sa
+from msgspec.structs import replace
+
+from chunav_core.rates import wilson_interval
+from chunav_store.database import Database
+from chunav_store.schema.alerts import normals
+from chunav_store.selection import Selection
+from chunav_store.trends import Trend, trends
+
+FEW_POSTS = 30  # judged; a rate of fewer is not ranked or coloured
+EARLIER = timedelta(days=14)
+Level = Literal["better", "usual", "worse", "far worse"]
+_NOTABLE, _GRAVE = 1.25, 2  # times the normal
+
+
+class Comparison(NamedTuple):
+    """`flagged` of `judged` posts, against a `normal` rate and its interval."""
+
+    judged: int
+    flagged: int
+    normal: float
+    normal_interval: tuple[float, float]
+
+    @property
+    def expected(self) -> float:
+        return self.judged * self.normal
+
+    @property
+    def times(self) -> float | None:
+        return self.flagged / self.expected if self.normal else None
+
+    @property
+    def level(self) -> Level:
+        """Usual, unless the difference is both large and beyond chance."""
+        low, high = wilson_interval(self.flagged, self.judged)
+        if low > self.normal_interval[1] and self.flagged >= _NOTABLE * self.expected:
+            return "far worse" if self.flagged >= _GRAVE * self.expected else "worse"
+        is_lower = high < self.normal_interval[0] and self.flagged * _NOTABLE <= self.expected
+        return "better" if is_lower else "usual"
+
+
+class StateComparisons(NamedTuple):
+    basis: Literal["detector", "earlier"]
+    states: dict[str, Comparison]
+
+    def worse(self) -> list[str]:
+        """Those with the most flagged posts beyond their normal come first."""
+        found = {s: c for s, c in self.states.items() if c.level in ("worse", "far worse")}
+        return sorted(found, key=lambda s: found[s].expected - found[s].flagged)
+
+
+def compare_states(
+    database: Database, selection: Selection, now: list[Trend], zone: ZoneInfo
+) -> StateComparisons:
+    """`now` is the selection's trends by state. A state with too few posts is left out.
+
+    The spike detector's normal follows the time of day, so it is preferred. It knows only whole
+    states, in the hours that it watched; failing it, the normal is the rate just before.
+    """
+    current = {t.keys["state"]: t for t in now if t.keys["state"] and t.judged >= FEW_POSTS}
+    if selection == type(selection)(
+        since=selection.since, until=selection.until, state=selection.state
+    ):
+        watched = {s: c for s, c in _watched(database, selection).items() if s in current}
+        judged = sum(trend.judged for trend in current.values())
+        if 2 * sum(comparison.judged for comparison in watched.values()) > judged:
+            return StateComparisons("detector", watched)
+    if not selection.since:
+        return StateComparisons("earlier", {})
+    before = replace(selection, since=selection.since - EARLIER, until=selection.since)
+    return StateComparisons(
+        "earlier",
+        {
+            then.keys["state"]: Comparison(
+                trend.judged, trend.flagged, then.rate, wilson_interval(then.flagged, then.judged)
+            )
+            for then in trends(database, ["state"], before, zone)
+            if (trend := current.get(then.keys["state"]))
+            and then.rate is not None
+            and then.judged >= FEW_POSTS
+        },
+    )
+
+
+def remainder(whole: Trend, part: Trend) -> Trend:
+    """The flagged posts of `whole` that are not in `part`, over the same judged posts."""
+    flagged = max(whole.flagged - part.flagged, 0)  # posts may arrive between the two counts
+    return rate_of(flagged, whole.judged)._replace(keys=whole.keys, posts=whole.posts)
+
+
+def rate_of(flagged: int, judged: int) -> Trend:
+    if not judged:
+        return Trend({}, 0, 0, 0, None, None, None)
+    return Trend({}, judged, judged, flagged, flagged / judged, *wilson_interval(flagged, judged))
+
+
+def _watched(database: Database, selection: Selection) -> dict[str, Comparison]:
+    sums = map(sa.func.sum, normals.c["judged", "flagged", "expected"])
+    query = sa.select(normals.c.series, *sums).group_by(normals.c.series)
+    query = query.where(normals.c.series.startswith("state:"), normals.c.expected.is_not(None))
+    if selection.since:
+        query = query.where(normals.c.hour > selection.since.timestamp() - 3600)
+    if selection.until:
+        query = query.where(normals.c.hour < selection.until.timestamp())
+    return {
+        series.removeprefix("state:"): Comparison(int(judged), int(flagged), rate, (rate, rate))
+        for series, judged, flagged, expected in database.rows(query)
+        if judged >= FEW_POSTS
+        for rate in [expected / int(judged)]
+    }
