@@ -93,7 +93,9 @@ def posts_named(database: Database, names: Collection[str]) -> list[int]:
     with database.transaction() as connection:
         for seq, id, url in ((posts.c.seq, posts.c.id, posts.c.url), (snapshots.c.seq, *filed)):
             named = among(connection, id, names) | among(connection, url, names)
-            for number, *known_as in connection.execute(sa.select(seq, id, url).where(named, id != "")):
+            for number, *known_as in connection.execute(
+                sa.select(seq, id, url).where(named, id != "")
+            ):
                 for name in found.keys() & known_as:
                     found[name].add(number)
     for name, seqs in found.items():

@@ -14,6 +14,7 @@ from jinja2 import Template
 
 from chunav_core.bundle import MEANING, as_json
 from chunav_core.labels import Labels
+from chunav_core.post import UNDATED
 from chunav_core.verdict import Judgement
 from chunav_store.incidents import Incident
 from chunav_store.reviews import Review
@@ -86,6 +87,8 @@ def bundle_files(
         versions[seq] += 1
         name = f"posts/{seq}" + (f"-v{versions[seq]}" if versions[seq] > 1 else "")
         fields = {"post": seq, **msgspec.structs.asdict(post), "deleted_at": deleted_at}
+        if post.source == UNDATED:
+            fields["created_at"] = None  # it is only the time of the import
         record = {key: _in_ist(value) for key, value in fields.items()}
         text = post.text.encode()
         record |= {"text_sha256": sha256(text).hexdigest(), "reviews": said[seq, post.edited_at]}

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 from chunav_store.incidents import Alarm, Incident
 from chunav_store.schema.alerts import phrase_hits
 from chunav_store.schema.posts import mentions, posts
+from chunav_store.series import posted_within
 
 _LOOK_BACK = timedelta(hours=1)  # as far as a check for phrases or copies looks
 
@@ -23,8 +24,8 @@ def _in_alarm(incident: Incident, alarm: Alarm) -> sa.ColumnElement[bool]:
     match incident.kind:
         case "spike":
             start = min(alarm.since, incident.opened_at)
-            during = (posts.c.created_at >= start) & (posts.c.created_at < alarm.latest)
-            return sa.and_(posts.c.hate, during, _in_series(alarm.key))
+            during = posted_within(int(start.timestamp()), int(alarm.latest.timestamp()))
+            return sa.and_(posts.c.hate, *during, _in_series(alarm.key))
         case "violence" | "watch":
             hits = sa.select(phrase_hits.c.seq).where(phrase_hits.c.kind == incident.kind)
             hits = hits.where(phrase_hits.c.found_at.between(earliest, alarm.latest))

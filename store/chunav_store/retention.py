@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from chunav_core.settings.privacy import PrivacySettings
 from chunav_store.database import Database, among
-from chunav_store.deletions import _NO_IDENTITY, _NO_TEXT
+from chunav_store.deletions import BLANKS
 from chunav_store.reviews import NOTE_MAY_STAY
 from chunav_store.schema.evidence import holds
 from chunav_store.schema.posts import posts
@@ -46,7 +46,7 @@ def purge(database: Database, before: datetime) -> int:
     """Erase the posts written, or stored, before then, and say how many. Safe to kill or repeat."""
     is_due = _is_old(before) & ~_IS_HELD
     now = sa.literal(datetime.now(UTC), posts.c.deleted_at.type)
-    blanks = _NO_TEXT | _NO_IDENTITY | {"deleted_at": sa.func.coalesce(posts.c.deleted_at, now)}
+    blanks = BLANKS | {"deleted_at": sa.func.coalesce(posts.c.deleted_at, now)}
     query = sa.select(posts.c.seq).where(is_due).order_by(posts.c.seq).limit(_AT_ONCE)
     purged = last = 0
     while seqs := [seq for (seq,) in database.rows(query.where(posts.c.seq > last))]:

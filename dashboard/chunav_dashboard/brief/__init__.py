@@ -8,6 +8,7 @@ from jinja2 import StrictUndefined, Template
 from chunav_core.campaign import Campaign
 from chunav_dashboard import theme
 from chunav_dashboard.brief import charts, facts
+from chunav_dashboard.wording import percent
 from chunav_store.database import Database
 
 
@@ -31,5 +32,6 @@ def daily_brief(
         now=now,
         invented=invented,
         charts=charts,
+        percent=percent,
         theme=theme,
     )

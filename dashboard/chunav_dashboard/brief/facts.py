@@ -10,8 +10,9 @@ from msgspec.structs import replace
 from chunav_core.campaign import Campaign
 from chunav_core.errors import ChunavError
 from chunav_core.language import LANGUAGE_NAMES
-from chunav_core.post import EARLIEST
+from chunav_core.post import EARLIEST, UNDATED
 from chunav_core.states import STATES
+from chunav_dashboard.wording import TARGETS
 from chunav_store.audit_words import statement
 from chunav_store.audits import Audit, audit_rates, list_audits
 from chunav_store.browse import dropped_counts
@@ -24,12 +25,6 @@ from chunav_store.trends import Grouping, Trend, trends
 
 FEWEST_JUDGED = 30
 _DAY = timedelta(days=1)
-_TARGETS = {
-    "individual": "Individuals",
-    "organization": "Organisations",
-    "community": "Communities",
-    "other": "Other targets",
-}
 _MOST_AUDITS = 2
 
 
@@ -101,11 +96,12 @@ def gather(database: Database, campaign: Campaign, day: date, now: datetime) -> 
         "states": [line for line in states if line.today.judged >= FEWEST_JUDGED],
         "small_states": [line.name for line in states if line.today.judged < FEWEST_JUDGED],
         "placed": sum(line.today.posts for line in states),
-        "targets": lines("target", _TARGETS),
+        "targets": lines("target", TARGETS),
         "actors": [line for line in lines("actor", actors) if line.today.flagged],
         "topics": [line for line in lines("topic", topic_labels(database)) if line.today.flagged],
         "languages": [line for line in lines("language", LANGUAGE_NAMES) if line.today.judged],
         "sources": rates("source", today),
+        "undated": UNDATED,
         "filtered": sum(dropped_counts(database, today).values()),
         "models": sorted({model for bucket in models.values() for model in bucket}),
         "incidents": [
