@@ -12,6 +12,8 @@ _EPOCH = re.compile(r"(\d{9,10}(?:\.\d+)?)|(1\d{9})((?:\d{3}){1,3})(?:\.0)?")
 _SPREADSHEET_DAYS = re.compile(r"\d{5}(?:\.\d+)?")
 _SPREADSHEET_START = datetime.fromisoformat("1899-12-30")
 _YEAR_LAST = re.compile(r"(?<![\d:./-])(\d{1,2})([/. -])(\d{1,2})\2(\d{4}|\d{2})(?![\d:/])")
+# After a date, 10.30 is a clock. Python would take it for 0.3 seconds past ten.
+_ODD_CLOCK = re.compile(r"^([^:]{5,30}?\d,?)[ T_](\d\d?)([.-])(\d\d)(?:\3(\d\d))?(?![\d.:])")
 # dateutil would flip the sign after a zone's name, as POSIX does.
 _NAME_BY_OFFSET = re.compile(r"(?:GMT|UTC|IST) ?(?=[+-]\d)|(?<=[+-]\d{4}) (?:\(.*\)|[A-Z]{3,4})$")
 _LONG_ZONE = re.compile(r"(India|Eastern|Pacific) (Standard|Daylight) Time")
@@ -19,7 +21,7 @@ _OFFSET = re.compile(r"([+-]?)(\d\d??):?(\d\d)?")
 _TWITTER = re.compile(r"\w{3} (\w{3}) (\d\d) (\d\d:\d\d:\d\d) ([+-]\d{4}) (\d{4})")
 _MONTHS = {names[0]: n for n, names in enumerate(parser.parserinfo.MONTHS, 1)}
 _YEAR_FIRST = re.compile(
-    r"(\d{4})[-/.](\d\d?)[-/.](\d\d?),? +(\d\d?)[:.](\d\d)(?:[:.](\d\d))?"
+    r"(\d{4})[-/.](\d\d?)[-/.](\d\d?),? +(\d\d?):(\d\d)(?::(\d\d))?"
     r"(?: ?([AaPp])\.? ?[Mm]\.?)?(?: ([A-Z]{3,4}))?"
 )
 # Hours from UTC. IST is India's. CST and BST are left out, as each names several zones.
@@ -35,7 +37,7 @@ class AmbiguousDate(ValueError):
 
 def order_shown(text: str) -> DateOrder | None:
     """The order of day and month, where this date allows only one."""
-    if match := _YEAR_LAST.search(text):
+    if match := _YEAR_LAST.search(_with_colons(text)):
         first, second = int(match[1]), int(match[3])
         if second <= 12 < first <= 31:
             return "dmy"
@@ -50,13 +52,14 @@ def parse_time(text: str, order: DateOrder | None = None) -> datetime:
         return datetime.fromtimestamp(float(epoch[1] or f"{epoch[2]}.{epoch[3]}"), UTC)
     if _SPREADSHEET_DAYS.fullmatch(text):
         return _SPREADSHEET_START + timedelta(seconds=round(float(text) * 86_400))
+    clocked = _with_colons(text)
     try:
-        return datetime.fromisoformat(text)
+        return datetime.fromisoformat(clocked)
     except ValueError:
         pass
     if len(text) > 100:
         raise ValueError(f"cannot read the time {text[:40]!r}")
-    spelled = _NAME_BY_OFFSET.sub("", " ".join(text.replace("·", " ").split()))
+    spelled = _NAME_BY_OFFSET.sub("", " ".join(w for w in clocked.split() if w not in "·-"))
     spelled = _year_first(_short_zone(spelled), order)
     try:
         if time := _common_spelling(spelled):
@@ -79,6 +82,12 @@ def parse_zone(text: str) -> timezone:
         offset = timedelta(hours=int(match[2]), minutes=int(match[3] or 0))
         return timezone(-offset if match[1] == "-" else offset)
     raise ValueError(f"cannot read the time zone {text[:40]!r}")
+
+
+def _with_colons(text: str) -> str:
+    return _ODD_CLOCK.sub(
+        lambda clock: f"{clock[1]} {clock[2]}:{clock[4]}:{clock[5] or '00'}", text
+    )
 
 
 def _short_zone(text: str) -> str:

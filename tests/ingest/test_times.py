@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chunav_ingest.times import AmbiguousDate, parse_time, parse_zone
+from chunav_ingest.times import AmbiguousDate, order_shown, parse_time, parse_zone
 from tests.support.posts import NOON
 
 
@@ -25,6 +25,7 @@ from tests.support.posts import NOON
         "2024-04-19 12:00:00 India Standard Time",
         "2024-04-19 12:00:00 +0530 IST",
         "Apr 19, 2024 · 6:30 AM UTC",
+        "6:30 AM - 19 Apr 2024 UTC",
         "19-Apr-24 12:00\u202fPM IST",
     ],
 )
@@ -41,6 +42,11 @@ def test_spellings_of_one_moment(text):
             ("%m/%d/%Y %I:%M:%S %p", "mdy"),
             ("%Y/%m/%d %H:%M:%S", "dmy"),
             ("%d %b %Y, %H:%M:%S", None),
+            ("%Y-%m-%d %H.%M.%S", None),
+            ("%Y-%m-%d_%H-%M-%S", None),
+            ("%b %d, %Y %I.%M.%S %p", None),
+            ("%d.%m.%y %H.%M.%S", "dmy"),
+            ("%a, %d.%m.%y %H:%M:%S", "dmy"),
         ]
     ),
 )
@@ -71,3 +77,8 @@ def test_day_and_month_are_not_guessed():
 def test_what_is_not_a_whole_time_is_refused(text):
     with pytest.raises(ValueError, match=text):
         parse_time(text)
+
+
+def test_a_clock_with_dots_is_neither_a_fraction_nor_a_date():
+    assert parse_time("2024-04-19 06.30").replace(tzinfo=UTC) == NOON
+    assert order_shown("01/02/2024 10.30.15") is order_shown("2024-04-19 10.30.15") is None
