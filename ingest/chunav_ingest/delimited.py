@@ -4,7 +4,7 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 
 from chunav_core.errors import ChunavError
 from chunav_ingest.rows import (
@@ -20,14 +20,22 @@ from chunav_ingest.rows import (
 )
 
 _ONE_COLUMN = "\x1f"  # a separator that no post holds, so that its commas stay in it
+_RETURN = "\udc0d"  # stands in for a lone carriage return, at which `csv` would end the row
 _DELIMITERS = ",\t;|"
 _FILLED = re.compile(r'[^\s,;|"]')
 _MAX_LINES_IN_ROW = 2_000
+_INDEX_ROWS = 5  # as many rows with a field too many are no accident
+
+_Record = tuple[int, list[str]] | BadRow
 
 csv.field_size_limit(MAX_LINE)
 
 
 def read_delimited(lines: Iterator[Line], required: Sequence[Names]) -> Iterator[Row | BadRow]:
+    lines = (
+        line._replace(text=line.text.replace("\r", _RETURN)) if "\r" in line.text else line
+        for line in lines
+    )
     head: list[Line] = []
     filled: list[int] = []  # positions in `head`
     for line in lines:
@@ -39,9 +47,25 @@ def read_delimited(lines: Iterator[Line], required: Sequence[Names]) -> Iterator
             break
     delimiter, header = _find_layout([head[i].text for i in filled], required)
     body = chain(head[filled[header.position] + 1 :], lines)
-    for record in _records(body, delimiter, len(header.keys)):
-        if row := record if isinstance(record, BadRow) else header.row(*record):
+    records = _records(body, delimiter, len(header.keys))
+    first = list(islice(records, HEADER_SEARCH))
+    start = int(_has_bare_index(first, len(header.keys)))
+    for record in chain(first, records):
+        if isinstance(record, BadRow):
+            yield record
+            continue
+        number, cells = record
+        if _RETURN in "".join(cells):
+            cells = [cell.replace(_RETURN, "\n") for cell in cells]
+        if row := header.row(number, cells[start:]):
             yield row
+
+
+def _has_bare_index(records: list[_Record], width: int) -> bool:
+    """R and pandas can number the rows and leave that column out of the header altogether."""
+    rows = [record[1] for record in records if not isinstance(record, BadRow) and any(record[1])]
+    numbered = all(len(cells) == width + 1 and cells[0].isdigit() for cells in rows)
+    return numbered and len(rows) >= _INDEX_ROWS and any(cells[-1] for cells in rows)
 
 
 def _find_layout(texts: list[str], required: Sequence[Names]) -> tuple[str, Header]:
@@ -65,9 +89,7 @@ def _find_layout(texts: list[str], required: Sequence[Names]) -> tuple[str, Head
     return delimiter if len(header.keys) > 1 else _ONE_COLUMN, header
 
 
-def _records(
-    lines: Iterator[Line], delimiter: str, width: int
-) -> Iterator[tuple[int, list[str]] | BadRow]:
+def _records(lines: Iterator[Line], delimiter: str, width: int) -> Iterator[_Record]:
     """A stray quote costs one line: the lines that it swallowed are read again."""
     again: deque[Line] = deque()
     taken: list[Line] = []
@@ -103,6 +125,8 @@ def _records(
             taken.clear()
             if reason := unreadable(first):
                 yield BadRow(first.number, reason, first.text)
+            elif len(cells := _with_backslashes(first.text, delimiter)) >= width:
+                yield first.number, cells
             elif first.text.count('"') % 2 and not whole_row(first):
                 yield BadRow(first.number, "a quote is opened and not closed", first.text)
             else:  # typed without escaping, as in: "Vote," she said
@@ -110,3 +134,11 @@ def _records(
                     first.number,
                     next(csv.reader([first.text], delimiter=delimiter, quoting=csv.QUOTE_NONE)),
                 )
+
+
+def _with_backslashes(text: str, delimiter: str) -> list[str]:
+    """The cells, if a backslash escapes each quote within them, as R and Spark write it."""
+    try:
+        return next(csv.reader([text.replace('\\"', '""')], delimiter=delimiter, strict=True))
+    except csv.Error:
+        return []

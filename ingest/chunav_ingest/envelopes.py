@@ -45,11 +45,15 @@ class Envelopes:
     def open(
         self, line: int, value: Any, parent: dict[str, Any] | None = None, depth: int = 0
     ) -> Iterator[Record | BadRow]:
+        if isinstance(value, list) and parent and isinstance(parent.get("columns"), list):
+            value = dict(zip(map(str, parent["columns"]), value, strict=False))  # pandas' "split"
         if not isinstance(value, dict):
             yield BadRow(line, "not a JSON object", str(value))
         elif depth < _MAX_DEPTH and (lists := self.lists(value)):
             for item in chain.from_iterable(lists):
                 yield from self.open(line, item, value, depth + 1)
+        elif value and all(key.isdigit() and isinstance(value[key], dict) for key in value):
+            yield from (Record(line, item) for item in value.values())  # keyed by row or by id
         elif labels := self._row_labels(value):
             columns = {name: cells for name, cells in value.items() if isinstance(cells, dict)}
             for label in labels:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import chain
 from typing import Any, NamedTuple
 
 from chunav_core.errors import ChunavError
@@ -14,6 +13,7 @@ Names = Sequence[str]
 MAX_LINE = 10_000_000  # characters
 HEADER_SEARCH = 25  # non-blank rows
 _DEPTH = 4
+_MONGO_TYPES = frozenset({"$oid", "$date", "$numberLong", "$numberInt", "$numberDouble"})
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -71,6 +71,8 @@ def cell_text(value: Any) -> str:
     """A typed value as CSV would hold it."""
     if isinstance(value, str):
         return value.strip()
+    if _is_wrapped(value):
+        return cell_text(*value.values())
     if value is None or isinstance(value, dict | list) or value != value:  # the last is NaN
         return ""
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
@@ -78,9 +80,14 @@ def cell_text(value: Any) -> str:
     return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
 
 
+def _is_wrapped(value: Any) -> bool:
+    """MongoDB exports a value with its type, as in {"$numberLong": "7"}."""
+    return isinstance(value, dict) and len(value) == 1 and not _MONGO_TYPES.isdisjoint(value)
+
+
 def _flatten(values: dict[str, Any], prefix: str, depth: int, cells: dict[str, str]) -> None:
     for name, value in values.items():
-        if not isinstance(value, dict):
+        if not isinstance(value, dict) or _is_wrapped(value):
             if not cells.get(key := column_key(prefix + name)):
                 cells[key] = cell_text(value)
         elif depth > 1:
@@ -176,6 +183,7 @@ def _width(cells: Sequence[str]) -> int:
 
 
 def _refuse_repeats(keys: list[str], required: Sequence[Names]) -> None:
-    for name in chain.from_iterable(required):
+    for names in required:
+        name = next(name for name in names if column_key(name) in keys)
         if keys.count(column_key(name)) > 1:
             raise ChunavError(f"two columns are named '{name}'; rename one")

@@ -39,6 +39,7 @@ Items = Iterator[Row | Record | BadRow]
 KEY_SEARCH = 1_000  # objects
 _GZIP, _ZIP, _PARQUET, _OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0"
 _PACKED = re.compile(r"(?!__MACOSX/).*\.([ct]sv|txt|(nd)?jsonl?|xlsx|parquet)(\.gz)?", re.I)
+_ENDS_IN_FEED = re.compile(rb"[^\r\n]*\r*\n")
 _JSON_LIST = re.compile(r"\s*\[\s*([{\]]|$)")
 
 
@@ -85,7 +86,9 @@ def _read(file: Any, name: str, required: Sequence[Names], in_zip: bool = False)
     if start == _OLD_EXCEL:
         raise ChunavError("this is an xls or a locked workbook; save it as plain xlsx or CSV")
     if start not in (_ZIP, _PARQUET):
-        with io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape") as text:
+        # Where lines end in a line feed, a lone carriage return is part of a post.
+        newline = "\n" if _ENDS_IN_FEED.match(stream.peek(4_096)) else None
+        with io.TextIOWrapper(stream, "utf-8-sig", "surrogateescape", newline) as text:
             yield from _read_text(text, name, required)
     elif stream is file and not in_zip and file.seekable():
         yield from _read_indexed(file, name, required, in_zip)
@@ -147,7 +150,9 @@ def _lines(text: IO[str], line: str, start: int) -> Iterator[Line]:
     for number in count(start):
         if not line:
             return
-        if len(line) < MAX_LINE or line.endswith("\n"):
+        if line.endswith("\r\n"):
+            yield Line(number, line.rstrip("\r\n") + "\n")
+        elif len(line) < MAX_LINE or line.endswith("\n"):
             yield Line(number, line)
         else:
             while line and not line.endswith("\n"):

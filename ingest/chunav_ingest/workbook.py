@@ -28,9 +28,7 @@ def _sheets(workbook: Any, required: Sequence[Names]) -> Iterator[Row | BadRow]:
     for sheet in workbook.worksheets:
         sheet.reset_dimensions()  # some writers record too small a range
         numbered = enumerate(sheet.iter_rows(values_only=True), 1)
-        filled = (
-            (n, cells) for n, values in numbered if any(cells := list(map(cell_text, values)))
-        )
+        filled = ((n, cells) for n, values in numbered if any(cells := list(map(_text, values))))
         head = list(islice(filled, HEADER_SEARCH))
         try:
             header = find_header([cells for _, cells in head], required)
@@ -41,3 +39,8 @@ def _sheets(workbook: Any, required: Sequence[Names]) -> Iterator[Row | BadRow]:
         yield from filter(None, (header.row(number, cells) for number, cells in body))
     if errors and len(errors) == len(workbook.worksheets):
         raise errors[0]
+
+
+def _text(value: Any) -> str:
+    """openpyxl leaves a carriage return as Excel escapes it."""
+    return cell_text(value).replace("_x000D_\n", "\n").replace("_x000D_", "\n")

@@ -54,6 +54,10 @@ def test_any_bytes_after_the_first_line_give_rows_and_no_crash(tmp_path, start, 
         '{\n "message": "ok",\n "data": [{"text": "one"}, {"text": "two"}]\n}',
         '{\n "text": "one"\n}\n{\n "text": "two", "items": [{"text": "no"}]\n}',
         '{"id": {"0": 1, "1": 2}, "text": {"0": "one", "1": "two"}}',
+        '{"0": {"text": "one"}, "1": {"text": "two"}}',
+        '{"columns": ["id", "text"], "index": [0, 1], "data": [[1, "one"], [2, "two"]]}',
+        "id,text\r\r\n1,one\r\r\n2,two\r\r\n",
+        "text,description,description\none,a,b\ntwo,c,d",
         '{"text": "one", "score": NaN}\n{"text": "two", "bio": "\\ud83d"}',
         "Details,,,,Counts\nid,text,a,b,c\n1,one\n2,two\n",
         "sep=;\nid;text\n1;one\n2;two\n",
@@ -151,3 +155,30 @@ def test_a_bad_row_has_its_line_number_and_the_rest_are_kept(tmp_path, content, 
 def test_a_file_that_cannot_be_read_is_named_with_the_cause(tmp_path, content, cause):
     with pytest.raises(ChunavError, match=f"posts.dat.*{cause}"):
         read(tmp_path, content)
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_a_lone_carriage_return_does_not_cut_a_post(tmp_path, pack):
+    content = b'id,text,user\n1,one\rmore,a\n2,"two\rmore\r\nyet",b\n'
+    assert read(tmp_path, pack(content)) == ["one\nmore", "two\nmore\nyet"]
+
+
+def test_an_index_column_may_have_no_place_in_the_header(tmp_path):
+    texts = [f"post {n}" for n in range(6)]
+    numbered = "".join(f"{n},{text},{'Goa' * n}\n" for n, text in enumerate(texts))
+    assert read(tmp_path, f"text,location\n{numbered}") == texts
+    closed = "".join(f"{n},{text},\n" for n, text in enumerate(texts))
+    assert read(tmp_path, f"id,text\n{closed}") == texts
+
+
+def test_quotes_may_be_escaped_by_a_backslash(tmp_path):
+    content = '"id","text"\n"1","say \\"no\\", now"\n"2","5\\" of rain"\n"3","three"\n'
+    assert read(tmp_path, content) == ['say "no", now', '5" of rain', "three"]
+
+
+def test_a_workbooks_line_breaks_are_line_breaks(tmp_path):
+    workbook, saved = Workbook(), io.BytesIO()
+    for text in ("text", "one_x000D_\ntwo"):
+        workbook.active.append([text])
+    workbook.save(saved)
+    assert read(tmp_path, saved.getvalue()) == ["one\ntwo"]
