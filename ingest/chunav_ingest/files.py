@@ -64,14 +64,12 @@ class PostFile:
             raise ValueError("the text is empty")
         written = self._written_time(draft, has_times)
         source, post_id, fingerprint = identities.of(draft, text, written)
-        issued = None
-        if source == "x":
+        if "&" in text and (source == "x" or (source == "file" and _is_tweet(draft, written))):
             text = unescape(text)
-            if not fingerprint:
-                issued = issued_at(post_id)
-                url = url or status_url(
-                    author if author and author.isidentifier() else None, post_id
-                )
+        issued = None
+        if source == "x" and not fingerprint:
+            issued = issued_at(post_id)
+            url = url or status_url(author if author and author.isidentifier() else None, post_id)
         created_at = self._settle(written, issued)
         edited_at = self._settle(parse_time(parts["edited"])) if parts.get("edited") else None
         first = _FIRST_ID.search(parts.get("history", ""))
@@ -142,6 +140,12 @@ class PostFile:
         if issued and settled.utcoffset() and 0 <= _seconds_after(issued, written) < 60:
             self.notes.add("its ids show that those times are in UTC; add --timezone UTC")
         return settled
+
+
+def _is_tweet(draft: Draft, written: datetime | None) -> bool:
+    """By a column such as `Retweets`, or by what is left of a rounded id."""
+    named = any("tweet" in key.lower() for key in draft.row.values)
+    return named or bool(written and issued_near(draft.parts.get("id", ""), written))
 
 
 def _seconds_after(issued: datetime, written: datetime) -> float:

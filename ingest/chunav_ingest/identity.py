@@ -8,7 +8,7 @@ from typing import NamedTuple
 from chunav_core.post import digest
 from chunav_ingest.drafts import Draft
 from chunav_ingest.formats.cells import EXPONENT
-from chunav_ingest.formats.tweets import id_in_url, shows_time
+from chunav_ingest.formats.tweets import has_clock, id_in_url, shows_time
 from chunav_ingest.rows import Record
 
 # A spreadsheet keeps 15 digits, and then writes zeros.
@@ -66,7 +66,9 @@ class Identities:
 def _tweet_id(parts: dict[str, str], rounded: bool, written: datetime | None) -> str | None:
     """The row's id on X, where its link or its time bears that out."""
     given, linked = parts.get("id", ""), id_in_url(parts.get("url"))
-    if linked and (linked == given or (rounded and _rounds_to(linked, given))):
+    # The link may be to a tweet that this one quotes, so a time of day has the last word.
+    recovered = linked and rounded and not has_clock(written) and _rounds_to(linked, given)
+    if linked and (linked == given or recovered):
         return linked
     exact = (one for one in (given, parts.get("tweet_id")) if one and not _ZEROED.fullmatch(one))
     return next(

@@ -140,3 +140,45 @@ def test_named_columns_come_first_and_must_exist(file, content):
     assert (post.text, post.created_at) == ("yes", NOON)
     with pytest.raises(ChunavError, match=r"no who column.*--column"):
         list(file(content, columns={"author": "who"}))
+
+
+def test_posts_that_quote_one_tweet_stay_apart_though_their_ids_were_rounded(file):
+    link = f"https://x.com/asha/status/{TWEET}"
+    rows = f"1.78E+18,2024-04-19 07:11:09,a,{link}\n1.78E+18,2024-04-19 07:19:44,b,{link}"
+    assert len(keys(file(f"id,created_at,text,url\n{rows}"))) == 2
+
+
+def test_a_date_alone_does_not_make_replies_the_tweet_that_they_answer(file):
+    parent = int(TWEET) + (20_000 << 22)
+    assert len(keys(file(f"tweet_id,date,text\n{parent},2024-04-19,a\n{parent},2024-04-19,b"))) == 2
+
+
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        ("id,date,text\n1.78E+18,2024-04-19,a &amp; b", "a & b"),
+        ("Text,Retweets\na &amp; b,3", "a & b"),
+        ("id,date,text\n1,2024-04-19,a &amp; b", "a &amp; b"),
+    ],
+)
+def test_escapes_are_undone_in_any_table_of_tweets(file, content, text):
+    assert [post.text for post in file(content)] == [text]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"usercreatedts,tweetid,tweetcreatedts,text\n2010-01-01,{TWEET},2024-04-19 12:00:00,whole",
+        f'Tweet Id,Tweet Posted Time (UTC),Tweet Content\n"""{TWEET}""",19 Apr 2024 06:30:00,whole',
+        f"id,date,time,timezone,tweet\n{TWEET},2024-04-19 06:30:00,06:30:00,0,whole",
+        f"tweet_id,date,time,timezone,tweet\n{TWEET},2024-04-19,06:30:00,UTC,whole",
+        json.dumps(
+            {"_id": {"$oid": "5c8f"}, "id": {"$numberLong": TWEET}, "text": "wh…"}
+            | {"created_at": {"$date": {"$numberLong": "1713508200000"}}}
+            | {"extended_tweet": {"full_text": "whole"}}
+        ),
+    ],
+)
+def test_a_tweet_as_other_collectors_save_it(file, content):
+    [post] = file(content)
+    assert (post.source, post.id, post.text, post.created_at) == ("x", TWEET, "whole", NOON)

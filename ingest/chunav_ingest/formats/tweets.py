@@ -22,13 +22,18 @@ def id_in_url(url: str | None) -> str | None:
     return match[1] if match else None
 
 
+def has_clock(written: datetime | None) -> bool:
+    """A date alone is read as midnight."""
+    return bool(written and (written.hour or written.minute or written.second))
+
+
 def shows_time(post_id: str, written: datetime) -> bool:
     """Whether X issued this id at this time, in some zone. Nothing else's id is likely to."""
     issued = issued_at(post_id)
     if issued is None:
         return False
     gap = (issued - written.replace(tzinfo=written.tzinfo or UTC)).total_seconds()
-    slack = 2 if written.second else 60  # a spreadsheet drops the seconds
+    slack = 60 if has_clock(written) and not written.second else 2  # a spreadsheet drops seconds
     return abs(gap) < 15 * 3600 and (gap + 2) % 1800 <= slack + 2
 
 
