@@ -1,14 +1,13 @@
 """What the database holds, beyond the rates."""
 
 from datetime import UTC, datetime
-from typing import Any
 
 import sqlalchemy as sa
 
 from chunav_store.database import Database
 from chunav_store.listing import count_posts as count_posts
 from chunav_store.listing import find_posts as find_posts
-from chunav_store.schema.posts import dropped, posts, rollups
+from chunav_store.schema.posts import dropped_rollups, rollups
 from chunav_store.selection import Selection
 from chunav_store.summaries import counts
 
@@ -33,14 +32,7 @@ def named_actors(database: Database) -> set[str]:
 
 def dropped_counts(database: Database, selection: Selection) -> dict[str, int]:
     """Filtered posts by reason. They were never judged, so only the selection's times apply."""
-    query = sa.select(dropped.c.reason, sa.func.count().label("posts"))
-    query = query.where(*selection.on_time(dropped.c.created_at)).group_by(dropped.c.reason)
-    return {row.reason: row.posts for row in database.rows(query.order_by(dropped.c.reason))}
-
-
-def latest_flagged(database: Database, selection: Selection, most: int) -> list[dict[str, Any]]:
-    query = posts.select().where(posts.c.hate, posts.c.deleted_at.is_(None), *selection.on_posts())
-    return [
-        row._asdict()
-        for row in database.rows(query.order_by(posts.c.created_at.desc()).limit(most))
-    ]
+    reason, size = dropped_rollups.c.reason, sa.func.sum(dropped_rollups.c.posts)
+    period = Selection(since=selection.since, until=selection.until).on_rollups(dropped_rollups)
+    query = sa.select(reason, size).where(*period).group_by(reason).having(size > 0)
+    return {row[0]: row[1] for row in database.rows(query.order_by(reason))}

@@ -18,7 +18,7 @@ from chunav_store.bulk import add_rows, filled_columns
 from chunav_store.database import Database, among
 from chunav_store.deletions import bury, erase_buried
 from chunav_store.messages import assign_messages
-from chunav_store.rollups import COUNTED_COLUMNS, PostRow, bucket_of, recount
+from chunav_store.rollups import COUNTED_COLUMNS, PostRow, bucket_of, recount, recount_dropped
 from chunav_store.schema.posts import dropped, mentions, posts
 from chunav_store.summaries import MOST_FRESH, summarise
 
@@ -86,7 +86,7 @@ def apply_batch(
 def _keep_newest(connection: sa.Connection, versions: list[_Row]) -> Written:
     keys = {version["key"] for version in versions}
     stored = _find(connection, posts, keys, posts.c.seq, *COUNTED_COLUMNS)
-    filtered = _find(connection, dropped, keys, dropped.c.reason)
+    filtered = _find(connection, dropped, keys, *dropped.c["created_at", "reason"])
     newest: dict[str, _Row] = {}
     new = edited = 0
     for version in sorted(versions, key=_rank):
@@ -100,8 +100,9 @@ def _keep_newest(connection: sa.Connection, versions: list[_Row]) -> Written:
 
     if outdated := filtered.keys() & newest.keys():
         connection.execute(dropped.delete().where(among(connection, dropped.c.key, outdated)))
-    drops = (version for version in newest.values() if not _is_kept(version))
+    drops = [version for version in newest.values() if not _is_kept(version)]
     add_rows(connection, dropped, [*map(itemgetter(*filled_columns(dropped)), drops)])
+    recount_dropped(connection, drops, [filtered[key] for key in outdated])
     rows = [version for version in newest.values() if _is_kept(version)]
     _replace(connection, [row for key, row in stored.items() if key in newest], rows)
     return Written(new, edited)

@@ -1,5 +1,6 @@
 """Five-minute counts, kept in step with the posts in the same transaction."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 from functools import cache
@@ -11,7 +12,7 @@ import sqlalchemy as sa
 from chunav_core.verdict import SEVERITIES
 from chunav_store.bulk import add_rows
 from chunav_store.database import among
-from chunav_store.schema.posts import COUNTS, FACETS, actor_rollups, posts, rollups
+from chunav_store.schema.posts import COUNTS, FACETS, actor_rollups, dropped_rollups, posts, rollups
 from chunav_store.schema.summaries import fresh_actor_rollups, fresh_rollups
 
 BUCKET_SECONDS = 300
@@ -44,6 +45,17 @@ def recount(
                 _gather(by_actor, (row["bucket"], *facets, actor, target), counts)
     _apply(connection, rollups, fresh_rollups, overall)
     _apply(connection, actor_rollups, fresh_actor_rollups, by_actor)
+
+
+def recount_dropped(
+    connection: sa.Connection, added: Iterable[PostRow], removed: Iterable[PostRow]
+) -> None:
+    changes: Counter[tuple[int, str]] = Counter()
+    for sign, rows in ((1, added), (-1, removed)):
+        for row in rows:
+            changes[bucket_of(row["created_at"]), row["reason"]] += sign
+    counts = [(*key, count) for key, count in changes.items()]
+    add_rows(connection, dropped_rollups, counts, summing=["posts"])
 
 
 def counts_of_a_post() -> dict[str, sa.ColumnElement[int]]:

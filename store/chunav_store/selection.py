@@ -56,7 +56,8 @@ class Selection(msgspec.Struct, frozen=True, kw_only=True):
         return self._among(table, *FACETS, *({"actor"} & set(table.c.keys())))
 
     def on_posts(self) -> Conditions:
-        conditions = self.on_time(posts.c.created_at) + self.on_facets(posts) + self.on_verdict()
+        ends = (e and datetime.fromtimestamp(bucket_of(e), UTC) for e in (self.since, self.until))
+        conditions = _between(posts.c.created_at, *ends) + self.on_facets(posts) + self.on_verdict()
         if self.actor:
             naming = sa.select(mentions.c.seq).where(mentions.c.actor.in_(self.actor))
             conditions.append(posts.c.seq.in_(naming.correlate(None)))
@@ -70,10 +71,6 @@ class Selection(msgspec.Struct, frozen=True, kw_only=True):
         flags = {"hate": hate, "identity_hate": self.identity_hate, "fake": self.fake}
         wanted: Conditions = [posts.c[name] for name, is_wanted in flags.items() if is_wanted]
         return wanted + self._among(posts, "target", "severity")
-
-    def on_time(self, column: sa.ColumnElement[datetime]) -> Conditions:
-        ends = (e and datetime.fromtimestamp(bucket_of(e), UTC) for e in (self.since, self.until))
-        return _between(column, *ends)
 
     def _among(self, table: sa.Table, *names: str) -> Conditions:
         return [table.c[name].in_(wanted) for name in names if (wanted := getattr(self, name))]

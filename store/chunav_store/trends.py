@@ -104,7 +104,7 @@ def _sums(
 ) -> sa.Select[*tuple[Any, ...]]:
     """Each actor's; or those of the selected actors together, under ""; or all, under None."""
     selection = aims[0]
-    source: sa.FromClause
+    summed: Sequence[sa.ColumnElement[Any]]
     if is_rolled_up(replace(selection, actor=()) if by_actor else selection):
         facets = [grouping for grouping in groupings if grouping not in PERIODS]
         facets += ["actor"] if by_actor or selection.actor else []
@@ -112,7 +112,7 @@ def _sums(
         summed = [*source.c["posts", "judged"], *(_flagged(source, aim) for aim in aims)]
     else:
         source = _of_posts(aims, by_actor)
-        summed = list(source.c)[-2 - len(aims) :]
+        summed = [*source.c][-2 - len(aims) :]
     columns = [group_column(source, grouping) for grouping in groupings]
     actor = source.c.actor if by_actor else sa.literal("" if selection.actor else None, sa.Text)
     query = sa.select(*columns, actor, *map(sa.func.sum, summed))

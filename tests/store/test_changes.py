@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from chunav_classifier import load_model
 from chunav_core.campaign import find_zone, load_campaign
 from chunav_core.post import Deletion, Post
-from chunav_store.browse import dropped_counts, latest_flagged
+from chunav_store.browse import dropped_counts, find_posts
 from chunav_store.database import Database
 from chunav_store.deletions import TOMBSTONE_LIFE, expire_tombstones
 from chunav_store.posts import JudgedPost, apply_batch
@@ -77,7 +77,9 @@ def test_a_deletion_erases_a_post_and_its_reposts_text_but_no_count(database, or
         ("", "2", "b", None, None, None, None),
     ]
     assert counts(database) == [(2, 2)]
-    assert latest_flagged(database, Selection(), 5) == []
+    assert not any(
+        p.text for p in find_posts(database, Selection(flagged=True), identities=True, limit=5)
+    )
 
 
 def test_only_tombstones_that_matched_nothing_expire(database):
@@ -116,7 +118,8 @@ def contents(database):
         sa.select(posts.c.key, mentions.c.actor).where(mentions.c.seq == posts.c.seq),
         *(table.select() for table in (rollups, actor_rollups, dropped)),
     ]
-    return [sorted(map(repr, database.rows(query))) for query in queries]
+    rows = [sorted(map(repr, database.rows(query))) for query in queries]
+    return rows, dropped_counts(database, Selection())
 
 
 @pytest.mark.parametrize("seed", range(3))

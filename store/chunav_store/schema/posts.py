@@ -60,9 +60,18 @@ dropped = sa.Table(
     "dropped",
     metadata,
     sa.Column("key", sa.String(32), primary_key=True),
-    sa.Column("created_at", UtcTime, nullable=False, index=True),
+    sa.Column("created_at", UtcTime, nullable=False),
     sa.Column("edited_at", UtcTime),
     sa.Column("reason", sa.Text, nullable=False),
+)
+
+dropped_rollups = sa.Table(
+    "dropped_rollups",
+    metadata,
+    sa.Column("bucket", sa.BigInteger, primary_key=True),
+    sa.Column("reason", sa.Text, primary_key=True),
+    sa.Column("posts", sa.Integer, nullable=False),
+    sqlite_with_rowid=False,
 )
 
 # A deletion may come before its post. `expires_at` is null once it is known to have matched one.

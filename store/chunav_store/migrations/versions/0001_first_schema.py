@@ -217,7 +217,14 @@ def upgrade() -> None:
         sa.Column("reason", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("key"),
     )
-    op.create_index(op.f("ix_dropped_created_at"), "dropped", ["created_at"], unique=False)
+    op.create_table(
+        "dropped_rollups",
+        sa.Column("bucket", sa.BigInteger(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("posts", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("bucket", "reason"),
+        sqlite_with_rowid=False,
+    )
     op.create_table(
         "failed_sign_ins",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -476,6 +483,14 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_posts_awaits_topic"), "posts", ["awaits_topic"], unique=False)
     op.create_index(op.f("ix_posts_created_at"), "posts", ["created_at"], unique=False)
+    op.create_index(
+        "ix_posts_edits",
+        "posts",
+        ["stored_at"],
+        unique=False,
+        sqlite_where=sa.text("edited_at IS NOT NULL"),
+        postgresql_where=sa.text("edited_at IS NOT NULL"),
+    )
     op.create_index("ix_posts_message", "posts", ["message", "created_at"], unique=False)
     op.create_index(
         "ix_posts_original",
