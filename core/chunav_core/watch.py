@@ -1,10 +1,12 @@
 """Calls to violence and watch phrases, in a single post."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import regex
 
 from chunav_core.memo import Memo
+from chunav_core.phrases import Phrases, spaced, tag_parts
 from chunav_core.settings.alerts import AlertSettings, Kind
 from chunav_core.spelling import fold
 from chunav_core.text import HASHTAG, LINK, WORD, normalise
@@ -22,22 +24,21 @@ class Watch:
 
     def __init__(self, settings: AlertSettings) -> None:
         self._folded = Memo(lambda word: _LONG_A.sub("a", fold(word)), size=100_000)
-        self._needles: list[tuple[str, str, Match]] = []
-        matches = [Match("violence", phrase) for phrase in settings.violence_phrases]
-        for match in matches + [Match("watch", phrase) for phrase in settings.watch_phrases]:
-            words = self._words(normalise(match.phrase))
-            end = "" if match.phrase.endswith("*") else " "
-            self._needles.append((f" {' '.join(words)}{end}", f" {''.join(words)}{end}", match))
+        self._kinds: dict[str, Kind] = dict.fromkeys(settings.watch_phrases, "watch")
+        self._kinds |= dict.fromkeys(settings.violence_phrases, "violence")
+        phrases = (*settings.violence_phrases, *settings.watch_phrases)
+        self._in_words = Phrases(phrases, self._spaced)
+        self._as_tags = Phrases(phrases, lambda words: self._spaced(["".join(words)]))
 
     def find(self, text: str) -> Match | None:
-        """The first phrase that the text has, calls to violence before watch phrases."""
+        """A phrase that the text has, calls to violence before watch phrases."""
         text = LINK.sub(" ", normalise(text))
-        words = f" {' '.join(self._words(text))} "
-        tags = f" {' '.join(map(self._folded.__getitem__, HASHTAG.findall(text)))} "
-        for spaced, joined, match in self._needles:
-            if spaced in words or joined in tags:
-                return match
-        return None
+        found = [*self._in_words.found_in(self._spaced(WORD.findall(text)))]
+        if tags := HASHTAG.findall(text):
+            found += self._in_words.found_in(self._spaced(tag_parts(tags)))
+            found += self._as_tags.found_in(self._spaced(tags))
+        matches = (Match(self._kinds[phrase], phrase) for phrase in found)
+        return min(matches, key=lambda match: match.kind != "violence", default=None)
 
-    def _words(self, text: str) -> list[str]:
-        return [*map(self._folded.__getitem__, WORD.findall(text))]
+    def _spaced(self, words: Iterable[str]) -> str:
+        return spaced(filter(None, map(self._folded.__getitem__, words)))

@@ -5,7 +5,7 @@ from chunav_core.campaign import load_campaign
 from chunav_core.errors import ChunavError
 from chunav_core.watch import Watch
 
-SETTINGS = replace(load_campaign().alerts, watch_phrases=("booth captur*", "EVM hack"))
+SETTINGS = replace(load_campaign().alerts, watch_phrases=("booth captur*", "EVM hack", "_"))
 
 
 @pytest.mark.parametrize(
@@ -16,6 +16,9 @@ SETTINGS = replace(load_campaign().alerts, watch_phrases=("booth captur*", "EVM 
         ("इन सबको ज़िन्दा जला दो।", "violence"),
         ("inko goli maaro", "violence"),
         ("rally today #GoliMaaro", "violence"),
+        ("rally today #GoliMaaroSaalonKo", "violence"),
+        ("EVM hack, so #golimaro", "violence"),
+        ("kill _ them _ all", "violence"),
         ("அவர்களை வெட்டிக் கொல்லுங்கள்", "violence"),
         ("avangala vetti kollanum", "violence"),
         ("EVM hack! burn their shops", "violence"),
