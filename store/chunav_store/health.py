@@ -33,7 +33,9 @@ def report_lag(database: Database, name: str, lag: timedelta, now: datetime | No
 
 
 def worker_lags(database: Database, now: datetime) -> list[WorkerLag]:
-    """The last report of each worker that has made one in the last day. The rest are forgotten."""
+    """Each worker's last report. Those a day old are forgotten, but for the newest of all."""
+    newest = sa.select(sa.func.max(workers.alias().c.seen_at)).scalar_subquery()
+    is_forgotten = (workers.c.seen_at < now - _FORGOTTEN_AFTER) & (workers.c.seen_at < newest)
     with database.transaction() as connection:
-        connection.execute(workers.delete().where(workers.c.seen_at < now - _FORGOTTEN_AFTER))
+        connection.execute(workers.delete().where(is_forgotten))
         return [WorkerLag(*row) for row in connection.execute(workers.select().order_by("name"))]

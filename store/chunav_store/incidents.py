@@ -129,14 +129,26 @@ def silence(
     """Send nothing about it, or about its return, for `length`. Zero ends a silence."""
     if not timedelta(0) <= length <= LONGEST_SILENCE:
         raise ChunavError(f"a silence may last up to {LONGEST_SILENCE.days} days")
-    get_incident(database, id)
+    incident = get_incident(database, id)
     until = (now or datetime.now(UTC)) + length
+    ids = [id, *_sharing_its_silence(database, incident)]
     with database.transaction() as connection:
-        silencing = incidents.update().filter_by(id=id)
+        silencing = incidents.update().where(incidents.c.id.in_(ids))
         connection.execute(silencing.values(silenced_until=until, silenced_by=_name(by)))
-        waiting = outbox.update().filter_by(incident=id, status="waiting")
+        waiting = outbox.update().where(outbox.c.incident.in_(ids)).filter_by(status="waiting")
         connection.execute(waiting.values(due_at=until))
     return get_incident(database, id)
+
+
+def _sharing_its_silence(database: Database, incident: Incident) -> list[int]:
+    """A return takes its silence from an earlier incident, and would take it again."""
+    if not incident.silenced_until:
+        return []
+    keys = {alarm.key for alarm in incident.alarms}
+    query = incidents.select().filter_by(silenced_until=incident.silenced_until)
+    with database.transaction() as connection:
+        alike = read_incidents(connection, query)
+    return [other.id for other in alike if any(alarm.key in keys for alarm in other.alarms)]
 
 
 def _name(typed: str) -> str:

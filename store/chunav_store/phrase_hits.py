@@ -1,4 +1,4 @@
-"""Reading each new post once, and keeping those that had a phrase."""
+"""Reading each new or edited post, and keeping those that had a phrase."""
 
 from collections.abc import Callable
 from datetime import datetime, timedelta
@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from chunav_core.post import UNDATED
 from chunav_core.settings.alerts import Kind
 from chunav_core.watch import Match
 from chunav_store.alarming_posts import TOLD_COLUMNS
@@ -31,13 +32,19 @@ class _Gap(NamedTuple):
 def scan_posts(
     database: Database, find: Callable[[str], Match | None], since: datetime, now: datetime
 ) -> bool:
-    """Search a page of unread posts, but none written before `since`. True if more may wait."""
-    gaps = _gaps(database, since, now)
-    fresh_text = sa.case((posts.c.created_at >= since, posts.c.text))
-    rows: list[Any] = []
+    """Search a page of unread posts, and the latest edits. True if more may wait.
+
+    Text that was written before `since`, or at a time unknown, is passed over.
+    """
+    gaps, last_scan = _place(database, since, now)
+    is_fresh = sa.func.coalesce(posts.c.edited_at, posts.c.created_at) >= since
+    texts = sa.select(posts.c.seq, sa.case((is_fresh & (posts.c.source != UNDATED), posts.c.text)))
+    # An edit keeps its post's `seq`, so edits are found by when they were stored.
+    edits = texts.where(posts.c.edited_at.is_not(None), is_fresh)
+    rows = database.rows(edits.where(posts.c.stored_at >= last_scan - _LONGEST_WRITE))
     left = []
     for gap in gaps:
-        query = sa.select(posts.c.seq, fresh_text).where(posts.c.seq.between(gap.first, gap.last))
+        query = texts.where(posts.c.seq.between(gap.first, gap.last))
         found = database.rows(query.order_by(posts.c.seq).limit(PAGE))
         rows += found
         left += _without(gap, [seq for seq, _ in found], now)
@@ -45,7 +52,7 @@ def scan_posts(
         left = [_Gap(left[0].first, left[-2].last, min(gap.noticed for gap in left)), left[-1]]
     hits = [
         {"seq": seq, "found_at": now, **match._asdict()}
-        for seq, text in rows
+        for seq, text in {seq: text for seq, text in rows}.items()
         if text and (match := find(text))
     ]
     if rows:
@@ -54,7 +61,7 @@ def scan_posts(
             saving = insert(connection, alert_checks).values(name=_CHECK, **place)
             connection.execute(saving.on_conflict_do_update(index_elements=["name"], set_=place))
             if hits:
-                connection.execute(insert(connection, phrase_hits).on_conflict_do_nothing(), hits)
+                connection.execute(_adding_hits(connection), hits)
     return left[-1].first - gaps[-1].first >= PAGE
 
 
@@ -66,13 +73,26 @@ def recent_hits(database: Database, kind: Kind, since: datetime) -> list[Any]:
     return database.rows(query.order_by(phrase_hits.c.found_at, posts.c.seq))
 
 
-def _gaps(database: Database, since: datetime, now: datetime) -> list[_Gap]:
-    for (cursor,) in database.rows(sa.select(alert_checks.c.cursor).filter_by(name=_CHECK)):
-        *gaps, rest = (_Gap(*gap) for gap in cursor)
-        return [*(gap for gap in gaps if gap.noticed > (now - _LONGEST_WRITE).timestamp()), rest]
+def _adding_hits(connection: sa.Connection) -> sa.Executable:
+    """A post is a hit once, unless an edit makes it a call to violence."""
+    adding = insert(connection, phrase_hits)
+    return adding.on_conflict_do_update(
+        index_elements=["seq"],
+        set_={name: adding.excluded[name] for name in ("kind", "phrase", "found_at")},
+        where=(adding.excluded.kind == "violence") & (phrase_hits.c.kind != "violence"),
+    )
+
+
+def _place(database: Database, since: datetime, now: datetime) -> tuple[list[_Gap], datetime]:
+    """What is unread, and when a scan last read anything."""
+    for check in database.rows(alert_checks.select().filter_by(name=_CHECK)):
+        *gaps, rest = (_Gap(*gap) for gap in check.cursor)
+        # By the last scan's clock: a post may have filled a gap while no one was looking.
+        oldest = (check.checked_at - _LONGEST_WRITE).timestamp()
+        return [*(gap for gap in gaps if gap.noticed > oldest), rest], check.checked_at
     old = sa.select(posts.c.seq).where(posts.c.stored_at < since).order_by(posts.c.stored_at.desc())
     start = max((seq for (seq,) in database.rows(old.limit(1))), default=0)
-    return [_Gap(start + 1, _ENDLESS, now.timestamp())]
+    return [_Gap(start + 1, _ENDLESS, now.timestamp())], since
 
 
 def _without(gap: _Gap, read: list[int], now: datetime) -> list[_Gap]:

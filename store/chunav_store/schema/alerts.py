@@ -3,6 +3,7 @@
 import sqlalchemy as sa
 
 from chunav_store.schema import UtcTime, metadata
+from chunav_store.schema.posts import posts
 
 incidents = sa.Table(
     "incidents",
@@ -71,6 +72,10 @@ phrase_hits = sa.Table(
     sa.Column("phrase", sa.Text, nullable=False),
     sa.Column("found_at", UtcTime, nullable=False, index=True),
 )
+
+# For searching edited posts again.
+_is_edited = sa.text("edited_at IS NOT NULL")
+sa.Index("ix_posts_edits", posts.c.stored_at, sqlite_where=_is_edited, postgresql_where=_is_edited)
 
 workers = sa.Table(
     "workers",

@@ -3,15 +3,16 @@ from datetime import timedelta
 import pytest
 import sqlalchemy as sa
 
-from chunav_core.post import Deletion
+from chunav_core.post import UNDATED, Deletion
 from chunav_store.health import report_lag
 from chunav_store.incidents import Alarm, acknowledge, silence
 from chunav_store.outbox import claim, unsent
-from chunav_store.posts import apply_batch
+from chunav_store.posts import apply_batch, write_batch
 from chunav_store.schema.alerts import open_alarms
 from chunav_store.schema.posts import posts
 from chunav_store.sources import Health, save_source, set_active
 from chunav_stream.alerts.incidents import reconcile
+from tests.support.posts import judged
 
 CALL = "Go there tonight and burn their houses"
 SLOGAN = "Those people are termites and must be thrown out of this town for good"
@@ -177,3 +178,46 @@ def test_a_deleted_post_is_not_quoted(desk):
     apply_batch(desk.database, [], {}, [Deletion(source="test", id="0")])
     desk.run(1)
     assert [CALL in message["body"] for message in desk.heard()] == [True, False]
+
+
+def test_an_edit_that_adds_a_phrase_is_told_once(desk):
+    def edit(text):
+        written = {"created_at": desk.now - timedelta(days=3), "edited_at": desk.now}
+        write_batch(desk.database, [judged(0, text=text, **written)])
+        desk.run(1)
+
+    desk.post(created_at=desk.now - timedelta(days=3))
+    desk.run()
+    edit("Booth capturing here")
+    edit(CALL)
+    edit(f"{CALL} now")
+    desk.run(15)
+    assert [message["incident"]["kind"] for message in desk.heard()] == ["watch", "violence"]
+
+
+def test_an_undated_file_pages_nobody(desk):
+    desk.post(text=CALL, source=UNDATED)
+    desk.run()
+    assert desk.incidents() == []
+
+
+def test_ending_a_silence_ends_it_for_later_returns_too(desk):
+    desk.post(text=CALL)
+    desk.run()
+    silence(desk.database, 1, "Asha", timedelta(days=30), desk.now)
+    desk.run(90)
+    desk.post(text=CALL)
+    desk.run()
+    silence(desk.database, 2, "Asha", timedelta(0), desk.now)
+    desk.run()
+    desk.run(90)
+    desk.post(text=CALL)
+    desk.run()
+    assert desk.events() == [(1, "opened"), (2, "opened"), (3, "opened")]
+
+
+def test_workers_that_stay_stopped_are_not_resolved(desk):
+    report_lag(desk.database, "a", timedelta(0), desk.now)
+    for minutes in (15, 25 * 60, 15):
+        desk.run(minutes)
+    assert desk.events("OPS") == [(1, "opened")]
