@@ -26,6 +26,8 @@ def demo(port: options.Port = 8501) -> None:
         closing(Database(f"sqlite:///{folder}/demo.db")) as database,
     ):
         feed = DemoFeed(Pipeline(database, campaign, load_model("light")), now)
+        say("Inventing a day and a half of posts...")
+        feed.catch_up()
         feed.start()
         say(f"Dashboard: http://127.0.0.1:{port} (Ctrl+C stops it)")
         site = Site(database, campaign, invented=True)

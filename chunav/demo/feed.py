@@ -29,7 +29,7 @@ class DemoFeed(threading.Thread):
         self._stopping = threading.Event()
 
     def catch_up(self) -> None:
-        """Store the past, and check it for incidents. Blocks for some seconds."""
+        """Store the past, and check it for incidents. Call it before `start`."""
         database, now = self._pipeline.database, self._opening
         set_active(database, ["demo", "demo-outage"])
         save_source(database, "demo", Health(now, now))
@@ -38,13 +38,10 @@ class DemoFeed(threading.Thread):
         for start, end in pairwise([now - _HISTORY, now - _NEWS, now]):
             for tally in run_to_end(self._pipeline, self._posts(start, end)):
                 self.tally += tally
-                if self._stopping.is_set():
-                    return
         for job in alert_jobs(database, self._pipeline.campaign):
             job.run()
 
     def run(self) -> None:
-        self.catch_up()
         start_jobs(self._pipeline, self._stopping)
         fed_to = self._opening
         while not self._stopping.wait(1):

@@ -107,7 +107,7 @@ def ranking(
         return
     show(rate_bars(bars), title)
     if len(judged) > most:
-        st.caption(f"The highest {most} of {len(judged)}.")
+        st.caption(f"Top {most} of {len(judged)}.")
 
 
 def rate_bars(bars: Sequence[Bar]) -> go.Figure:

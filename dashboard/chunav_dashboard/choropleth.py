@@ -20,6 +20,7 @@ from chunav_dashboard.tile_map import Mark
 
 MAX_BYTES = 50_000_000
 _GRAIN = 0.04  # degrees: about a pixel
+_HATCHING = {"shape": "/", "fgcolor": GREY, "bgcolor": "white"}
 Ring = NDArray[np.float64]
 
 
@@ -93,7 +94,7 @@ def choropleth(outlines: Mapping[str, list[Ring]], marks: Mapping[str, Mark]) ->
             mode="lines",
             fill="toself",
             fillcolor=PAPER if shade is shades.NO_DATA else shade.fill,
-            fillpattern={"shape": "/" if shade is shades.TOO_FEW else "", "fgcolor": GREY},
+            fillpattern=_HATCHING if shade is shades.TOO_FEW else None,
             line={"color": edge[0], "width": edge[1]},
             hoverinfo="skip",
         )

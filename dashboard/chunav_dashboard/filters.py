@@ -12,6 +12,7 @@ from chunav_core.states import find_state
 from chunav_dashboard.links import FACETS, Query, changed, lasting_filters, picked
 from chunav_dashboard.server import Site
 from chunav_dashboard.wording import TARGETS, Names
+from chunav_store.comparisons import Kinds, split_by_kind
 from chunav_store.groups import PERIODS as STEPS
 from chunav_store.narrowing import Browsing
 from chunav_store.selection import Selection
@@ -50,6 +51,9 @@ class Filters:
     def trends(self, *by: Grouping, **narrowing: Any) -> list[Trend]:
         selection = replace(self.selection, **narrowing)
         return trends(self.site.database, by, selection, self.site.campaign.zone)
+
+    def kinds(self, *by: Grouping) -> Kinds:
+        return split_by_kind(self.site.database, by, self.selection, self.site.campaign.zone)
 
     def behind(self, keys: dict[str, Any] | None = None, **more: object) -> Query:
         """The query for the posts behind a row of trends, given its keys."""

@@ -11,7 +11,7 @@ from chunav_dashboard.links import address
 from chunav_dashboard.wording import describe, percent
 from chunav_store.trends import Grouping, Trend
 
-_MOST_COLUMNS = 12
+_MOST_COLUMNS, _MOST_ROWS = 12, 10
 
 
 def state_by(filters: Filters, grouping: Grouping) -> None:
@@ -24,6 +24,9 @@ def state_by(filters: Filters, grouping: Grouping) -> None:
         by_group[group] += trend.flagged
     groups = [group for group, _ in by_group.most_common(_MOST_COLUMNS)]
     name = filters.names.of
+    slot = st.empty()
+    label = f"All {len(by_state)} rows"
+    is_whole = len(by_state) <= _MOST_ROWS or st.toggle(label, key=f"whole-{grouping}")
 
     def cell(state: object, group: object) -> Markup:
         trend: Trend | None = cells.get((state, group))
@@ -43,9 +46,9 @@ def state_by(filters: Filters, grouping: Grouping) -> None:
         Markup("<tr><th>{}</th>{}</tr>").format(
             name("state", state), markup.join(cell(state, group) for group in groups)
         )
-        for state, _ in by_state.most_common()
+        for state, _ in by_state.most_common(None if is_whole else _MOST_ROWS)
     )
     table = Markup('<div class="grid"><table><thead><tr><td></td>{}</tr></thead>{}</table></div>')
-    st.html(table.format(head, body) + shades.key(shades.BANDS.values()))
+    slot.html(table.format(head, body) + shades.key(shades.BANDS.values()))
     if len(by_group) > len(groups):
         markup.note(f"The {len(groups)} of {len(by_group)} with the most flagged posts.")

@@ -12,7 +12,7 @@ from chunav_dashboard.access import current_visitor
 from chunav_dashboard.markup import chip
 from chunav_dashboard.navigation import explaining_trouble
 from chunav_dashboard.server import Site
-from chunav_dashboard.wording import TARGETS, Names, count, when
+from chunav_dashboard.wording import TARGETS, Names, when
 from chunav_store.listing import ListedPost, find_posts
 from chunav_store.selection import Selection
 
@@ -20,23 +20,24 @@ _MOST_HIGHLIGHTED = 6
 _LEAST_SHARE = 0.2  # of the heaviest word's weight
 
 
-def post_card(site: Site, names: Names, post: ListedPost, *, opened: bool = False) -> None:
-    """Every text starts hidden, as the model misses some abuse. Call it within a `card`."""
+def post_card(site: Site, names: Names, post: ListedPost, *, opened: bool | None = None) -> None:
+    """Call it within a `card`. By default, only a text that was judged and not flagged is open."""
     st.html(verdict(post) + markup.paragraph("note", _about(site, names, post)))
     if post.deleted_at:
         markup.note("The text is gone: its author deleted it, or it was purged. It still counts.")
         return
-    with st.expander("Show the text", expanded=opened, type="compact"):
+    is_open = post.hate is False if opened is None else opened
+    with st.container() if is_open else st.expander("Show the text", type="compact"):
         _text(site, post)
 
 
-def list_posts(site: Site, selection: Selection, most: int) -> None:
+def list_posts(site: Site, selection: Selection, most: int, *, opened: bool | None = None) -> None:
     """The newest few, no two of them copies."""
     identities, names = current_visitor().may("reviewer"), Names(site)
     found = find_posts(site.database, selection, identities=identities, limit=most, grouped=True)
     for post in found:
         with card(post.seq):
-            post_card(site, names, post)
+            post_card(site, names, post, opened=opened)
     if not found:
         markup.note("No posts match.")
 
@@ -63,7 +64,7 @@ def verdict(post: ListedPost) -> Markup:
     if post.fake:
         pieces.append(chip("Resembles a fake narrative"))
     if post.copies > 1:
-        pieces.append(chip(count(post.copies, "post") + " like it", "cool"))
+        pieces.append(chip(f"{post.copies:,} copies", "cool"))
     return markup.chips(pieces)
 
 

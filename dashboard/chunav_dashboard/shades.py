@@ -23,7 +23,7 @@ class Shade(NamedTuple):
 
 
 NO_DATA = Shade("No data", ink=MUTED, pattern="none")
-TOO_FEW = Shade(f"Too few posts (under {FEW_POSTS})", pattern="few")
+TOO_FEW = Shade(f"Too few posts (under {FEW_POSTS})", "#cfd3d8", pattern="few")
 ZERO = Shade("None flagged", pattern="zero")
 NO_NORMAL = Shade("No normal yet", "#8b939d", "white")
 LEVELS: dict[Level, Shade] = {

@@ -16,7 +16,7 @@ from chunav_store.trends import Trend
 _BASES = {
     "detector": (
         "Normal is what the spike detector expected at these times of day. It goes by whole hours "
-        "and leaves out an account's repeats, so its counts differ a little from the others here."
+        "and leaves out an account's repeats, so its counts differ from the others here."
     ),
     "earlier": f"Normal is the state's own rate in the {EARLIER.days} days before this period.",
 }
@@ -81,15 +81,19 @@ class StateReport:
         return Mark(shade, figure, said, self._filters.behind({"state": code}, show=show))
 
     def _whom(self, code: str) -> str:
-        names, (targets, actors) = self._filters.names, self._aims
-        said = []
-        for grouping, found, words in (("target", targets, "Against"), ("actor", actors, "Naming")):
+        def leading(grouping: str, found: list[Trend]) -> str:
             own = [trend for trend in found if trend.keys["state"] == code and trend.flagged]
-            top = sorted(own, key=lambda trend: -trend.flagged)[:2]
-            parts = [f"{names.of(grouping, t.keys[grouping])} ({t.flagged:,})" for t in top]
-            listed = ", ".join(parts)
-            said += [f"{words} {listed.lower() if grouping == 'target' else listed}."] * bool(top)
-        return " ".join(said)
+            return ", ".join(
+                f"{self._filters.names.of(grouping, t.keys[grouping])} ({t.flagged / flagged:.0%})"
+                for t in sorted(own, key=lambda trend: -trend.flagged)[:2]
+            )
+
+        by_target, by_actor = self._aims
+        flagged = sum(trend.flagged for trend in by_target if trend.keys["state"] == code)
+        if not flagged:
+            return ""
+        targets, actors = leading("target", by_target), leading("actor", by_actor)
+        return f"Against {targets.lower()}." + (f" Naming {actors}." if actors else "")
 
     @cached_property
     def _aims(self) -> tuple[list[Trend], list[Trend]]:

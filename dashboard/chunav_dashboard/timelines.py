@@ -81,7 +81,8 @@ def volumes(
     figure.add_bar(
         x=list(map(_clock, counts)),
         y=list(counts.values()),
-        width=850 * PERIODS[step],  # milliseconds
+        width=900 * PERIODS[step],  # milliseconds
+        offset=0,
         marker={"color": BLUE, "line": {"color": BLUE, "width": 0.5}},
         **pointing(points),
     )
@@ -123,7 +124,7 @@ def _over_time(filters: Filters, height: int) -> go.Figure:
     for day, states in campaign.election.voting(filters.selection.state).items():
         opens, closes = (
             max(_clock(day), start - pad),
-            min(_clock(day + timedelta(1)), end + pad / 2),
+            min(_clock(day + timedelta(1)), end + pad),
         )
         if opens < closes:
             named = [STATES[state] if len(states) == 1 else state[3:] for state in states]
@@ -146,7 +147,7 @@ def _over_time(filters: Filters, height: int) -> go.Figure:
     figure.update_layout(legend=legend)
     return figure.update_xaxes(
         type="date",
-        range=[start - pad, end + pad / 2],
+        range=[start - pad, end + pad],
         showline=True,
         linecolor=RULE,
         ticks="outside",

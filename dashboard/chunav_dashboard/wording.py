@@ -97,5 +97,4 @@ def scope(site: Site, names: Names, selection: Selection, latest: datetime) -> s
         for facet in FACETS
         if (keys := getattr(selection, facet))
     ]
-    parts += [f"search: {selection.search}"] * bool(selection.search)
     return "; ".join([f"{since} {until}", *parts])

@@ -1,5 +1,6 @@
 """Each state against its own normal, and identity hate apart from other attacks."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo
@@ -11,7 +12,8 @@ from chunav_core.rates import wilson_interval
 from chunav_store.database import Database
 from chunav_store.schema.alerts import normals
 from chunav_store.selection import Selection
-from chunav_store.trends import Trend, trends
+from chunav_store.snapshot import snapshot
+from chunav_store.trends import Grouping, Trend, trends
 
 FEW_POSTS = 30  # judged; a rate of fewer is not ranked or coloured
 EARLIER = timedelta(days=14)
@@ -88,10 +90,27 @@ def compare_states(
     )
 
 
-def remainder(whole: Trend, part: Trend) -> Trend:
-    """The flagged posts of `whole` that are not in `part`, over the same judged posts."""
-    flagged = max(whole.flagged - part.flagged, 0)  # posts may arrive between the two counts
-    return rate_of(flagged, whole.judged)._replace(keys=whole.keys, posts=whole.posts)
+class Kinds(NamedTuple):
+    """Row for row, `identity` and `other` add up to `flagged`."""
+
+    flagged: list[Trend]
+    identity: list[Trend]
+    other: list[Trend]
+
+
+def split_by_kind(
+    database: Database, by: Sequence[Grouping], selection: Selection, zone: ZoneInfo
+) -> Kinds:
+    with snapshot(database) as frozen:
+        flagged = trends(frozen, by, selection, zone)
+        identity = trends(frozen, by, replace(selection, identity_hate=True), zone)
+    other = [
+        rate_of(whole.flagged - part.flagged, whole.judged)._replace(
+            keys=whole.keys, posts=whole.posts
+        )
+        for whole, part in zip(flagged, identity, strict=True)
+    ]
+    return Kinds(flagged, identity, other)
 
 
 def rate_of(flagged: int, judged: int) -> Trend:

@@ -18,7 +18,7 @@ class Feed(NamedTuple):
     last_contact: datetime | None
     last_post: datetime | None
     error: str | None
-    status: Literal["live", "quiet", "out of reach"]
+    status: Literal["live", "quiet", "out of reach"] = "live"
 
 
 class Vitals(NamedTuple):
@@ -35,7 +35,7 @@ def read_vitals(database: Database, settings: AlertSettings, now: datetime) -> V
 
     feeds = []
     for source in active_sources(database):
-        feed = Feed(*source, status="live")
+        feed = Feed(*source)
         if not within(settings.source_down_minutes, feed.last_contact):
             feed = feed._replace(status="out of reach")
         elif not within(settings.source_quiet_minutes, feed.last_post):

@@ -52,7 +52,7 @@ def draw_incident(site: Site, incident: Incident) -> None:
             _posts_over_time(site, incident, own)
     with right:
         st.subheader("Examples", anchor=False)
-        list_posts(site, own, _EXAMPLES)
+        list_posts(site, own, _EXAMPLES, opened=False)  # the model may have missed a threat
     if others := [alarm for alarm in incident.alarms if alarm is not lead]:
         st.subheader("Also part of this incident", anchor=False)
         rows = (

@@ -15,7 +15,6 @@ from chunav_dashboard.state_report import StateReport
 from chunav_dashboard.theme import ORANGE
 from chunav_dashboard.tile_map import tile_map
 from chunav_dashboard.wording import METHOD, count, interval, percent
-from chunav_store.comparisons import remainder
 from chunav_store.incidents import list_incidents
 from chunav_store.trends import Grouping, Trend
 from chunav_store.vitals import read_vitals
@@ -34,8 +33,8 @@ def draw(site: Site) -> None:
 
 
 def _report(filters: Filters) -> None:
-    [total], states = filters.trends(), StateReport(filters)
-    _headline(filters, total)
+    ([total], [identity], [other]), states = filters.kinds(), StateReport(filters)
+    _headline(total, identity, other)
     left, right = st.columns([6, 5], gap="large")
     with left:
         _attention(filters, states)
@@ -48,10 +47,11 @@ def _report(filters: Filters) -> None:
         st.info("No judged posts match. Try a longer period, or fewer filters.")
         return
     st.subheader("Flagged rate over time", anchor=False)
-    step = filters.step
-    every = timelines.Line("All flagged", filters.trends(step))
-    identity = filters.trends(step, identity_hate=True)
-    lines = every, timelines.Line("Identity hate", identity, ORANGE, "identity")
+    kinds = filters.kinds(filters.step)
+    lines = (
+        timelines.Line("All flagged", kinds.flagged),
+        timelines.Line("Identity hate", kinds.identity, ORANGE, "identity"),
+    )
     charts.show(timelines.rates(filters, *lines), "Over time", filters.behind(show="flagged"))
     for column, grouping in zip(st.columns(3, gap="large"), _IN_BRIEF, strict=True):
         with column:
@@ -61,15 +61,14 @@ def _report(filters: Filters) -> None:
     markup.note(METHOD)
 
 
-def _headline(filters: Filters, total: Trend) -> None:
-    [identity] = filters.trends(identity_hate=True)
+def _headline(total: Trend, identity: Trend, other: Trend) -> None:
     within = f"95% interval {interval(total.low, total.high)}" if total.judged else "None judged"
     show_figures(
         [
             ("Flagged rate", percent(total.rate), within),
             ("Flagged posts", f"{total.flagged:,}", f"of {total.judged:,} judged"),
             rate_figure("Identity hate", identity),
-            rate_figure("Political or personal attack", remainder(total, identity)),
+            rate_figure("Political or personal attack", other),
             ("Posts", f"{total.posts:,}", f"{total.posts - total.judged:,} in other languages"),
         ]
     )

@@ -20,9 +20,11 @@ from chunav_dashboard.server import Site
 from chunav_dashboard.wording import count
 from chunav_store.browse import find_posts
 from chunav_store.copies import spread
+from chunav_store.database import Database
 from chunav_store.incidents import get_incident
 from chunav_store.narrowing import Narrowed, count_matches, volumes
 from chunav_store.selection import Selection
+from chunav_store.snapshot import snapshot
 
 _KINDS: dict[str, tuple[str, dict[str, Any]]] = {
     "all": ("All posts", {}),
@@ -41,19 +43,21 @@ def draw(site: Site) -> None:
     if not (filters := heading(site, "Posts")):
         return
     selection, grouped = _controls(filters), st.query_params.get("copies") != "apart"
-    counts = volumes(site.database, selection, filters.step, site.campaign.zone, _MOST_COUNTED)
-    if counts == {}:
-        st.info("No posts match. Try a longer period, other words or fewer filters.")
-        return
-    size = sum(counts.values()) if counts else None
-    st.html(markup.paragraph("lede", _extent(site, selection, size)))
+    with snapshot(site.database) as frozen:
+        counts = volumes(frozen, selection, filters.step, site.campaign.zone, _MOST_COUNTED)
+        if counts == {}:
+            st.info("No posts match. Try a longer period, other words or fewer filters.")
+            return
+        size = sum(counts.values()) if counts else None
+        extent = _extent(frozen, selection, size)
+    st.html(markup.paragraph("lede", extent))
     if counts:
         own = {name: st.query_params.get(name) for name in _OWN_FILTERS}
         charts.show(timelines.volumes(filters, counts, 150, **own), "Posts over time")
     with st.container(horizontal=True, vertical_alignment="center"):
         grouping = bound("copies", grouped, lambda on: {"copies": None if on else "apart"})
         st.toggle("Group copies", **grouping)
-        opened = st.toggle("Show every text", help="Posts may be abusive.")
+        opened = st.toggle("Show abusive text")
         with st.popover("Export", key="export", on_change="rerun") as export:
             if export.open:
                 size = size or count_matches(site.database, selection, MOST_EXPORTED + 1)
@@ -105,12 +109,12 @@ def _behind_a_link(site: Site) -> dict[str, Any]:
     return fields
 
 
-def _extent(site: Site, selection: Selection, size: int | None) -> str:
+def _extent(database: Database, selection: Selection, size: int | None) -> str:
     if size is None:
         return f"Over {_MOST_COUNTED:,} posts. Narrow them down to see when they were written."
     if size > _MOST_COUNTED:
         return count(size, "post")
-    found = spread(site.database, selection)
+    found = spread(database, selection)
     accounts = f" from {count(found.authors, 'account')}" if found.authors else ""
     unknown = f" ({found.no_author:,} with no author)" if found.authors and found.no_author else ""
     return (
@@ -131,7 +135,9 @@ def _list(filters: Filters, selection: Selection, grouped: bool, opened: bool) -
     )
     for post in found[:_PAGE]:
         with card(post.seq):
-            post_card(site, filters.names, post, opened=opened)
+            post_card(
+                site, filters.names, post, opened=opened or (False if number("incident") else None)
+            )
             if reviewing and not post.deleted_at:
                 _tick(post.seq)
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -158,5 +164,5 @@ def _file_ticked(site: Site) -> None:
     if not (seqs := sorted(_ticked())):
         st.toast("Tick “For evidence” on some posts first.")
         return
-    _ticked().clear()
     file_evidence(site, seqs=seqs)
+    _ticked().clear()

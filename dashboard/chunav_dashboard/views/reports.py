@@ -15,6 +15,7 @@ from chunav_dashboard.links import choice
 from chunav_dashboard.navigation import link
 from chunav_dashboard.server import Site
 from chunav_dashboard.wording import count, interval, percent, scope, when
+from chunav_store.audit_words import statement
 from chunav_store.audits import CorrectedRate, corrected_rates
 from chunav_store.evidence import held_by, list_bundles
 
@@ -51,36 +52,23 @@ def _corrected(filters: Filters) -> None:
     )
     for rate in rates:
         with st.container(border=True, key=f"card-audit-{rate.audit.id}"):
-            _audit(filters, rate, "hateful" if is_broad else "identity hate")
+            _audit(filters.site, rate)
     if not rates:
         st.info("No corrected rate yet. A reviewer can draw and read a random sample under Review.")
     if current_visitor().may("reviewer"):
-        link("Go to Review", "review", {}, "audit")
+        link("Go to Review", "review", {"part": ["Blind audit"]}, "audit")
 
 
-def _audit(filters: Filters, rate: CorrectedRate, meaning: str) -> None:
-    audit = rate.audit
-    posts = scope(filters.site, filters.names, audit.selection, audit.drawn_at)
-    markup.note(f"Audit {audit.id}: {posts}.")
+def _audit(site: Site, rate: CorrectedRate) -> None:
     within = "More reviews are needed" if rate.rate is None else interval(rate.low, rate.high)
-    show_figures(
-        [
-            ("Corrected rate", "not yet" if rate.rate is None else percent(rate.rate), within),
-            (
-                "The model flagged",
-                percent(rate.flagged_rate),
-                f"{rate.flagged:,} of {rate.judged:,}",
-            ),
-            ("Read blind", f"{rate.reviewed:,}", f"of {rate.drawn:,} drawn"),
-        ],
-        key=str(audit.id),
-    )
-    if rate.rate is not None:
-        _quote(
-            f"Of {count(rate.judged, 'post')} ({posts}), an estimated {percent(rate.rate)} were "
-            f"{meaning} (95% interval {within}), going by a blind review of {rate.reviewed:,} "
-            "drawn at random."
-        )
+    counts = f"{rate.flagged:,} of {rate.judged:,}"
+    figures = [
+        ("Corrected rate", "not yet" if rate.rate is None else percent(rate.rate), within),
+        ("The model flagged", percent(rate.flagged_rate), counts),
+        ("Read blind", f"{rate.reviewed:,}", f"of {rate.drawn:,} drawn"),
+    ]
+    show_figures(figures, key=str(rate.audit.id))
+    _quote(rate.audit.id, " ".join(statement(site.database, rate, site.campaign.zone)))
 
 
 def _flagged(filters: Filters) -> None:
@@ -93,16 +81,19 @@ def _flagged(filters: Filters) -> None:
     named = [f"naming {filters.names.of('actor', key)}" for key in selection.actor]
     aimed = "".join(f" {' or '.join(words)}" for words in (aims, named) if words)
     _quote(
+        "flagged",
         f"Of {count(total.judged, 'post')} "
         f"({scope(filters.site, filters.names, selection.whole(), filters.end)}), an automatic "
         f"classifier flagged {total.flagged:,} as possibly hateful{aimed}: {percent(total.rate)} "
-        f"(95% interval {interval(total.low, total.high)}, not counting the classifier's errors)."
+        f"(95% interval {interval(total.low, total.high)}, not counting the classifier's errors).",
     )
 
 
-def _quote(sentence: str) -> None:
+def _quote(key: object, sentence: str) -> None:
     """With a button that copies it."""
-    st.code(f"{sentence} Collected posts are not a sample of voters.", None, wrap_lines=True)
+    st.container(key=f"quote-{key}").code(
+        f"{sentence} Collected posts are not a sample of voters.", None, wrap_lines=True
+    )
 
 
 @st.fragment

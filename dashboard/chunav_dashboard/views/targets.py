@@ -10,7 +10,6 @@ from chunav_dashboard.navigation import link
 from chunav_dashboard.server import Site
 from chunav_dashboard.theme import BLUE, ORANGE
 from chunav_dashboard.wording import METHOD
-from chunav_store.comparisons import remainder
 
 _ACTORS = {"community": "Communities named", "party": "Parties named", "leader": "Leaders named"}
 _MOST_BARS = 8
@@ -40,11 +39,11 @@ def draw(site: Site) -> None:
 
 
 def _kinds(filters: Filters) -> None:
-    [total], [identity] = filters.trends(), filters.trends(identity_hate=True)
+    _, [identity], [other] = filters.kinds()
     show_figures(
         [
             rate_figure("Identity hate", identity),
-            rate_figure("Political or personal attack", remainder(total, identity)),
+            rate_figure("Political or personal attack", other),
             rate_figure("Resembles a fake narrative", filters.trends(fake=True)[0]),
         ]
     )
@@ -53,12 +52,7 @@ def _kinds(filters: Filters) -> None:
         "Identity hate attacks people for their religion, caste, ethnicity or gender. The other "
         "flagged posts attack a party, a leader or someone else. A news report is neither."
     )
-    step = filters.step
-    identities = filters.trends(step, identity_hate=True)
-    wholes = {trend.keys[step]: trend for trend in filters.trends(step)}
-    others = [
-        remainder(wholes[at], part) for part in identities if (at := part.keys[step]) in wholes
-    ]
+    _, identities, others = filters.kinds(filters.step)
     lines = (
         timelines.Line("Identity hate", identities, ORANGE, "identity"),
         timelines.Line("Political or personal attack", others, BLUE, "political"),
@@ -78,5 +72,5 @@ def _fakes(filters: Filters) -> None:
         line = timelines.Line("Resembles a fake narrative", found, show="fake")
         charts.show(timelines.rates(filters, line), "Fakes over time", filters.behind(show="fake"))
     with right:
-        by_topic = filters.trends("topic", fake=True)
+        by_topic = [trend for trend in filters.trends("topic", fake=True) if trend.flagged]
         charts.ranking(filters, "Their topics", "topic", by_topic, _MOST_BARS, "fake")

@@ -34,7 +34,9 @@ def draw(site: Site) -> None:
     busiest = sorted(found, key=lambda trend: -trend.posts)
     if ids := [id for trend in busiest if (id := trend.keys["topic"]) in topics]:
         st.subheader("Topics over time", anchor=False)
-        markup.note("A circle's area is its posts, and its colour is their flagged rate.")
+        markup.note(
+            "A circle's area is its posts, and its colour is their flagged rate. Grey is too few to say."
+        )
         over_time = filters.trends(filters.step, "topic")
         charts.show(timelines.bubbles(filters, ids[:_MOST_ROWS], over_time), "Topics over time")
         st.html(shades.key(shades.BANDS.values()))
