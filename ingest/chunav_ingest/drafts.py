@@ -12,6 +12,7 @@ from chunav_core.post import Deletion, Post
 from chunav_ingest.formats import x_v2
 from chunav_ingest.formats.cells import mend
 from chunav_ingest.formats.exports import TEXT_NAMES, Export, Recogniser
+from chunav_ingest.formats.markup import plain_text
 from chunav_ingest.formats.tweets import issued_at
 from chunav_ingest.rows import BadRow, MissingColumn, Record, Row, missing_column
 from chunav_ingest.tables import KEY_SEARCH, Progress, read_records
@@ -100,6 +101,8 @@ class Drafts:
             mend(parts)
         if export.escaped_newlines:
             parts["text"] = parts.get("text", "").replace("\\n", "\n")
+        if export.html:
+            parts["text"] = plain_text(parts.get("text", ""))
         if "utc_time" in parts and (parts["utc_time"] or "time" not in parts):
             parts["time"], parts["zone"] = parts["utc_time"], "UTC"
         return Draft(row, export, parts)

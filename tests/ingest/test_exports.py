@@ -12,6 +12,7 @@ from chunav_core.campaign import find_zone
 from chunav_core.post import Deletion
 from chunav_ingest.files import PostFile
 from chunav_ingest.formats.x_v2 import posts_of
+from tests.support.platforms import commit, status
 from tests.support.posts import NOON
 
 ID = str((1_713_508_200_123 - 1_288_834_974_657 << 22) + 77)  # issued at NOON
@@ -249,3 +250,23 @@ def test_a_forward_to_two_groups_is_two_posts_and_a_second_export_adds_none(read
     assert read(chat, "WhatsApp Chat with Ward 4.txt") != read(
         chat, "WhatsApp Chat with Ward 5.txt"
     )
+
+
+def test_a_saved_mastodon_timeline_gives_words_not_markup(read):
+    toot = status(1, '<p>Queues &amp; more<br><a href="x">#<span>वोट</span></a></p>')
+    post, boosted = read(json.dumps([toot, status(2, "", reblog=toot)]))
+    assert (post.source, post.text, post.created_at) == ("mastodon", "Queues & more\n#वोट", NOON)
+    assert boosted == post
+
+
+def as_version_1(frame):
+    payload = frame["payload"]
+    return {"did": payload["did"], "time_us": EPOCH * 10**6, "kind": "commit", "commit": payload}
+
+
+@pytest.mark.parametrize("version", [dict, as_version_1])
+def test_a_jetstream_capture_gives_posts_and_deletions_under_their_live_ids(read, version):
+    frames = [commit(1, TEXT), commit(2, {"subject": {}}, kind="like"), commit(1)]
+    post, deletion = read(lines(*map(version, frames)))
+    assert deletion == Deletion(source="bluesky", id="at://did:plc:asha/app.bsky.feed.post/1")
+    assert (post.key, post.text, post.created_at) == (deletion.key, TEXT, NOON)

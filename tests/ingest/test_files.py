@@ -182,3 +182,8 @@ def test_escapes_are_undone_in_any_table_of_tweets(file, content, text):
 def test_a_tweet_as_other_collectors_save_it(file, content):
     [post] = file(content)
     assert (post.source, post.id, post.text, post.created_at) == ("x", TWEET, "whole", NOON)
+
+
+@pytest.mark.parametrize("created", ["2024-04-19", "1713508200000", "2024-04-19T06:30Z"])
+def test_a_time_column_completes_a_date_alone(file, created):
+    assert [p.created_at for p in file(f"created_at,time,text\n{created},12:00:00,a")] == [NOON]

@@ -15,7 +15,8 @@ from chunav_ingest.times import DateOrder
 Fields = dict[str, list[str]]
 """The names that each part of a post goes by."""
 
-_CLOCK = re.compile(r".{6,20}[ T]\d\d?:\d\d.{0,20}$")  # a date that has its time already
+_CLOCK = re.compile(r".{6,20}[ T]\d\d?:\d\d.{0,20}|\d{9,}(?:\.\d+)?")  # a date with its time
+_SLOT = re.compile(r"\{(.+?)\}")
 
 
 class Export(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -30,6 +31,7 @@ class Export(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     fields: Fields = {}
     date_order: DateOrder | None = None
     escaped_newlines: bool = False
+    html: bool = False
     caution: str = ""
 
     def fits(self, holds: Callable[[str], bool]) -> bool:
@@ -132,7 +134,9 @@ def _holds_in(root: dict[str, Any], parent: dict[str, Any] | None) -> Callable[[
 
 def _first(root: Any, names: list[str], parent: Any, is_text: bool) -> str:
     for name in names:
-        if "+" in name:
+        if "{" in name:
+            text = _filled(name, root)
+        elif "+" in name:
             text = _joined([cell_text(_dig(root, one, parent)) for one in name.split("+")])
         elif (value := _dig(root, name, parent)) is None:
             continue
@@ -143,10 +147,17 @@ def _first(root: Any, names: list[str], parent: Any, is_text: bool) -> str:
     return ""
 
 
+def _filled(template: str, root: Any) -> str:
+    """Empty unless every `{key}` has a value."""
+    pieces = _SLOT.split(template)
+    pieces[1::2] = [cell_text(_dig(root, name, None)) for name in pieces[1::2]]
+    return "".join(pieces) if all(pieces[1::2]) else ""
+
+
 def _joined(cells: list[str]) -> str:
     """A date and a time, or two texts. A spreadsheet gives every date a time of midnight."""
     first, second = cells[0].removesuffix(" 00:00:00"), cells[1]
-    if not (first and second) or _CLOCK.match(first):
+    if not (first and second) or _CLOCK.fullmatch(first):
         return ""
     return second if first in second else f"{first} {second}"
 

@@ -1,12 +1,12 @@
 """Mastodon hashtags: polled timelines, and with a token the stream, for edits and deletions."""
 
 import json
-from html.parser import HTMLParser
 from typing import Any
 from urllib.parse import quote, urlsplit
 
 from chunav_core.campaign import Campaign
 from chunav_core.post import Deletion, Post
+from chunav_ingest.formats.markup import plain_text
 from chunav_ingest.sources import web
 from chunav_ingest.sources.feed import Feed
 from chunav_ingest.sources.secrets import MASTODON_TOKEN, is_set, secret
@@ -117,7 +117,7 @@ class Mastodon(Source):
         for status in statuses:
             with self.skipping_malformed():
                 shown = status.get("reblog") or status
-                text = f"{shown.get('spoiler_text') or ''}\n{_plain(shown['content'])}".strip()
+                text = f"{shown.get('spoiler_text') or ''}\n{plain_text(shown['content'])}".strip()
                 edited = status.get("edited_at")
                 if self._relevance.keeps(text, filter(None, [shown.get("language")])):
                     author = status["account"]["acct"]
@@ -144,23 +144,3 @@ def _ids(page: list[Any]) -> list[str]:
 
 def _order(id: str) -> tuple[int, str]:
     return len(id), id
-
-
-class _Text(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.parts: list[str] = []
-
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        if tag in ("p", "br", "li", "blockquote", "pre"):
-            self.parts.append("\n")
-
-    def handle_data(self, data: str) -> None:
-        self.parts.append(data)
-
-
-def _plain(html: str) -> str:
-    parser = _Text()
-    parser.feed(html)
-    parser.close()
-    return "".join(parser.parts).strip()
