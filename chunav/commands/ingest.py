@@ -48,8 +48,7 @@ def ingest(
     reading = Reading(files, zone, date_order, columns, rejects)
     with closing(Producer(settings)) as producer:
         producer.send_posts(reading.posts())
-    sent, rejected = reading.accepted, reading.rejected
-    say(f"read {sent + rejected}, sent {sent}, rejected {rejected}")
+    say(_summary(reading.accepted, reading.rejected))
     reading.finish()
 
 
@@ -74,4 +73,8 @@ def _ingest_live(campaign: "Campaign", broker: "BrokerSettings", db: str) -> Non
             say(f"Following {', '.join(source.name for source in sources)} into {broker.topic}.")
             with following(sources, send, stopping):
                 stopping.wait()
-    say(f"sent {sent}")
+    say(_summary(sent, sum(source.rejected for source in sources)))
+
+
+def _summary(sent: int, rejected: int) -> str:
+    return f"read {sent + rejected}, sent {sent}, rejected {rejected}"

@@ -33,4 +33,5 @@ def watch(
         say(f"Dashboard: http://127.0.0.1:{port} (Ctrl+C stops it)")
         with running_live(pipeline, sources) as tally:
             serve(Site(database, campaign), "127.0.0.1", port, open_browser=sys.stderr.isatty())
+    tally.rejected += sum(source.rejected for source in sources)
     say(str(tally))

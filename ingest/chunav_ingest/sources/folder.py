@@ -1,18 +1,19 @@
 """A watched folder: each file in it is read once it is whole, and again whenever it changes."""
 
-import json
 import logging
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from chunav_core.campaign import Campaign
 from chunav_core.errors import ChunavError
 from chunav_core.post import Event
 from chunav_ingest.files import PostFile
+from chunav_ingest.rejects import RejectsFile
 from chunav_ingest.rows import BadRow
 from chunav_ingest.sources.feed import Feed, Stopped
-from chunav_ingest.sources.source import Source, Task, Trouble
+from chunav_ingest.sources.source import Source, Task, Trouble, one_line
 from chunav_store.database import Database
 
 log = logging.getLogger(__name__)
@@ -31,10 +32,10 @@ class Folder(Source):
         super().__init__(campaign, database)
         self._settings = campaign.sources.folder
         self._root = Path(self._settings.path).expanduser().resolve()
-        self._rejected = Path(self._settings.rejected_path).expanduser().resolve()
+        self._listings = Path(self._settings.rejected_path).expanduser().resolve()
         self._first_seen: dict[Path, tuple[list[int], float]] = {}
         self._tried: set[str] = set()
-        if self._rejected == self._root:
+        if self._listings == self._root:
             raise ChunavError("the watched folder's `rejected_path` must differ from its `path`")
         try:
             self._root.mkdir(parents=True, exist_ok=True)
@@ -66,7 +67,7 @@ class Folder(Source):
         if not self._root.is_dir():
             raise Trouble(f"the folder {self._root} is gone")
         for folder, inner, names in os.walk(self._root):
-            inner[:] = sorted(n for n in inner if n[0] != "." and Path(folder, n) != self._rejected)
+            inner[:] = sorted(n for n in inner if n[0] != "." and Path(folder, n) != self._listings)
             for name in sorted(names):
                 if not (name.startswith((".", "~$")) or name.lower().endswith(_UNFINISHED)):
                     yield Path(folder, name)
@@ -81,15 +82,15 @@ class Folder(Source):
     def _read(self, feed: Feed, path: Path, state: list[int]) -> str | None:
         """Returns what went wrong, if anything did. The posts before that are kept."""
         file, error = PostFile(path, self.campaign.zone), None
-        listing = self._rejected / f"{path.relative_to(self._root)}.jsonl"
-        listing.unlink(missing_ok=True)
+        listing = self._listings / f"{path.relative_to(self._root)}.rejected.csv"
+        with suppress(OSError):
+            listing.unlink()
+        rejects = RejectsFile(lambda: _with_folder(listing), _tell)
         held: list[Event] = []
-        rejected = 0
         try:
             for item in file:
                 if isinstance(item, BadRow):
-                    rejected += 1
-                    _list_rejected(listing, item)
+                    rejects.add(path, item)
                 else:
                     held.append(item)
                 if len(held) > _CHUNK:
@@ -101,20 +102,25 @@ class Folder(Source):
             raise
         except Exception as failure:  # one odd file must not block those after it
             error = f"{path}: {failure!r}"
-        if rejected:
-            log.warning("folder: %r: %d rows rejected; see %r", path.name, rejected, str(listing))
-            error = error or (None if held else f"{path}: every row was rejected")
+        finally:
+            rejects.close()
+            self.rejected += rejects.count
+        if rejects.count and not held:
+            error = error or f"{path}: every row was rejected"
         # If the writer has woken, the last post may be cut short. The next reading has it whole.
         feed.put(held if _state(path) == state else held[:-1])
         for note in sorted(file.notes):
-            log.warning("folder: %r: %s", path.name, note)
+            _tell(f"{path}: {note}")
         return error
 
 
-def _list_rejected(listing: Path, row: BadRow) -> None:
-    listing.parent.mkdir(parents=True, exist_ok=True)
-    with listing.open("a", encoding="utf-8", errors="replace") as file:
-        print(json.dumps(row._asdict(), ensure_ascii=False), file=file)
+def _tell(message: str) -> None:
+    log.warning("folder: %s", one_line(message))
+
+
+def _with_folder(path: Path) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path
 
 
 def _state(path: Path) -> list[int] | None:

@@ -15,7 +15,7 @@ from chunav_ingest.sources.feed import Clock, Feed, Stopped
 from chunav_ingest.sources.folder import Folder
 from chunav_ingest.sources.mastodon import Mastodon
 from chunav_ingest.sources.secrets import redact
-from chunav_ingest.sources.source import Source, Task, Trouble
+from chunav_ingest.sources.source import Source, Task, Trouble, one_line
 from chunav_ingest.sources.telegram import Telegram
 from chunav_ingest.sources.x.source import X
 from chunav_ingest.sources.youtube import YouTube
@@ -132,7 +132,7 @@ def repeat(name: str, task: Task, feed: Feed) -> None:
 
 def _report(name: str, feed: Feed, error: Exception) -> None:
     cause = str(error) if isinstance(error, ChunavError) else f"{type(error).__name__}: {error}"
-    line = "".join(c if c.isprintable() else " " for c in redact(cause)[:500])
+    line = one_line(redact(cause))
     if feed.report(line):
         log.warning("%s: %s", name, line)
 

@@ -32,6 +32,7 @@ class Source(ABC):
     def __init__(self, campaign: Campaign, database: Database) -> None:
         self.campaign = campaign
         self.database = database
+        self.rejected = 0  # rows of files, for the closing summary
 
     @abstractmethod
     def tasks(self) -> list[Task]:
@@ -54,3 +55,8 @@ class Trouble(ChunavError):
     ) -> None:
         super().__init__(message)
         self.status, self.reason, self.wait = status, reason, wait
+
+
+def one_line(text: str) -> str:
+    """Others' words, made fit for a log."""
+    return "".join(c if c.isprintable() else " " for c in text[:500])

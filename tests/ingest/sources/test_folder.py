@@ -1,3 +1,5 @@
+import csv
+
 import pytest
 
 from chunav_ingest.sources.folder import Folder
@@ -54,7 +56,16 @@ def test_bad_rows_are_listed_and_a_bad_file_is_reported_until_removed(
             folder.poll(feed)
     assert len(feed.take()[0]) == 2
     [listing] = (tmp_path / "rejected").iterdir()
-    assert "never" in listing.read_text(encoding="utf-8")
+    [listed] = csv.DictReader(listing.read_text(encoding="utf-8-sig").splitlines())
+    assert (listed["line"], folder.rejected) == ("3", 1) and "never" in listed["reason"]
     (tmp_path / "inbox/a.csv").unlink()
     folder.poll(feed)
     assert list(feed.cursor) == ["b.csv"]
+
+
+def test_a_listing_that_cannot_be_saved_costs_no_post(source, texts, feed, tmp_path, caplog):
+    folder = source()
+    (tmp_path / "rejected").write_text("in the way")
+    (tmp_path / "inbox/a.csv").write_text(HEADER + "1,never,Vote\n" + row(2))
+    assert texts(30, folder, feed) == ["Vote early"]
+    assert "line 2: rejected" in caplog.text
