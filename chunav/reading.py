@@ -20,7 +20,12 @@ def _files_at(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     # `~$` marks the lock that Excel keeps beside an open workbook.
-    return sorted(f for f in path.glob("*") if f.is_file() and not f.name.startswith((".", "~$")))
+    found = sorted(one for one in path.glob("*") if not one.name.startswith((".", "~$")))
+    if not (files := list(filter(Path.is_file, found))):
+        raise ChunavError(f"{path} has no files, and the folders inside it are not read")
+    for inner in filter(Path.is_dir, found):
+        say(f"{inner}: passed over; name this folder to read it")
+    return files
 
 
 class Reading:
@@ -39,7 +44,7 @@ class Reading:
             PostFile, zone=zone, date_order=date_order, columns=parse_columns(columns)
         )
         self._rejects = Rejects(rejects)
-        self._failure: ChunavError | None = None
+        self._failures: list[str] = []
         files = [file for path in paths for file in _files_at(path)]
         if len(files) > 1:  # a folder or `*.csv` may take in an earlier run's rejects
             files = [file for file in files if not file.match(f"{NAME}*.csv")]
@@ -50,7 +55,7 @@ class Reading:
         return self._rejects.count
 
     def posts(self) -> Iterator[Event]:
-        """A file that breaks part way gives up its posts so far; `finish` then raises the cause."""
+        """A file that breaks part way stops no other; `finish` then raises the cause."""
         with closing(self._rejects), file_progress(self._paths) as bars:
             for path in self._paths:
                 file = self._open(path, on_progress=bars[path])
@@ -62,14 +67,13 @@ class Reading:
                             self.accepted += 1
                             yield item
                 except ChunavError as error:
-                    self._failure = error
-                    return
+                    self._failures.append(str(error))
                 for note in sorted(file.notes):
                     say(f"{path}: {note}")
 
     def finish(self) -> None:
-        if self._failure:
-            raise self._failure
+        if self._failures:
+            raise ChunavError("; ".join(self._failures))
         if self.rejected and not self.accepted:
             raise ChunavError("every row was rejected")
 

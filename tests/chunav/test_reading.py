@@ -1,4 +1,5 @@
 import csv
+import gzip
 import json
 from pathlib import Path
 
@@ -64,3 +65,18 @@ def test_classify_keeps_the_place_of_a_rejected_row(chunav):
         ("3", False),
     ]
     assert verdicts[2]["state"] == "IN-GA"
+
+
+def test_a_file_that_breaks_part_way_stops_no_other():
+    Path("cut.gz").write_bytes(gzip.compress(b"text\n" + b"early\n" * 9_000)[:-4])
+    reading = Reading([Path("cut.gz"), Path("posts.csv")], find_zone("UTC"))
+    assert {post.text for post in reading.posts()} == {"early", "vote"}
+    with pytest.raises(ChunavError, match=r"cut\.gz"):
+        reading.finish()
+
+
+def test_an_inner_folder_is_not_passed_over_in_silence(capsys):
+    Path("exports/april").mkdir(parents=True)
+    with pytest.raises(ChunavError, match="exports has no files"):
+        read("exports")
+    assert read(".") == ["vote"] and "exports: passed over" in capsys.readouterr().err
