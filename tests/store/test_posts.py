@@ -7,7 +7,7 @@ from chunav_core.campaign import find_zone
 from chunav_store import posts, topics
 from chunav_store.browse import dropped_counts
 from chunav_store.posts import write_batch
-from chunav_store.schema.posts import posts
+from chunav_store.schema.posts import posts as stored_posts
 from chunav_store.selection import Selection
 from chunav_store.trends import trends
 from tests.support.posts import NOON, judged, post
@@ -53,9 +53,9 @@ def test_a_post_comes_back_as_written_less_any_nul(database):
     in_india = NOON.astimezone(find_zone("IST"))
     text = "'); DROP TABLE posts; -- वोट\x00 🗳"
     write_batch(database, [judged(hate=True, text=text, created_at=in_india, state="IN-GA")])
-    [row] = [row._asdict() for row in database.rows(posts.select())]
-    assert (row["text"], row["created_at"]) == (text.replace("\x00", ""), NOON)
-    assert (row["state"], row["target_scores"]["other"]) == ("IN-GA", 0.25)
+    [row] = database.rows(stored_posts.select())
+    assert (row.text, row.created_at) == (text.replace("\x00", ""), NOON)
+    assert (row.state, row.target_scores["other"]) == ("IN-GA", 0.25)
 
 
 def test_giving_topics_later_moves_each_count_once(database):
