@@ -139,3 +139,17 @@ def test_compliance_deletes_what_x_says_is_gone(x, feed, sqlite, clock):
     assert upload.body == b"1\n2"
     assert "Authorization" not in upload.headers and "Authorization" not in download.headers
     assert check(feed) == timedelta(hours=12).total_seconds()
+
+
+def test_a_heartbeat_read_late_does_not_hide_a_break(x, feed, clock, monkeypatch):
+    put = feed.put
+
+    def held_up(*what):
+        put(*what)
+        clock.sleep(600)
+
+    monkeypatch.setattr(feed, "put", held_up)
+    listen(x, feed, line(1), b"\r\n")
+    listen(x, feed, b"\r\n")
+    [gap] = (value for key, value in feed.cursor.items() if key.startswith("gap:"))
+    assert gap["start"] <= NOON.timestamp()

@@ -31,6 +31,7 @@ _NEWER_FIELDS = {
     **{key: _FIELDS[key] for key in ("user.fields", "place.fields")},
 }
 _LAG = 30  # seconds that a post may take to reach the stream, or the search index
+_HEARTBEAT = 21  # seconds, at most, from one line to the next
 _SEARCHABLE = 7 * 86_400 - 600
 _SMALLEST_PAGE, _LARGEST_PAGE = 10, 100
 
@@ -78,12 +79,11 @@ class X(Source):
                         raise Trouble(f"X closed the stream: {error['title']}", status)
                     posts = self._posts(feed, page)
                 now = int(feed.now().timestamp())
-                # A slow reader is behind the clock, so a post's own time says how far it has got.
-                reached = min(
-                    [now, *(int((p.edited_at or p.created_at).timestamp()) for p in posts)]
-                )
-                heard = feed.cursor.get("heard")
-                cursor: dict[str, Any] = {"heard": max(reached, heard or 0)}
+                # A slow reader is behind the clock, so only the lines say how far it has got.
+                heard = feed.cursor.get("heard", 0)
+                times = (int((post.edited_at or post.created_at).timestamp()) for post in posts)
+                reached = min(now, min(times, default=heard + _HEARTBEAT))
+                cursor: dict[str, Any] = {"heard": max(reached, heard)}
                 if number == 0:
                     cursor["heard"] = now
                     if heard:
