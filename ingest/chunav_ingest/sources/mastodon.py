@@ -29,6 +29,7 @@ class Mastodon(Source):
         self._token = secret(MASTODON_TOKEN) if is_set(MASTODON_TOKEN) else None
         self._api = web.Api(self._settings.url, self._token)
         self._relevance = Relevance(campaign)
+        self._last_tried = ""  # a round goes on from here, so that a failing tag starves no other
 
     def tasks(self) -> list[Task]:
         return [self.poll, self.stream] if self._token else [self.poll]
@@ -36,7 +37,10 @@ class Mastodon(Source):
     def poll(self, feed: Feed) -> float:
         # One tag to a call: a first tag that the server has never seen may hide those in `any[]`.
         failure, answered = None, False
-        for tag in self._tags(feed):
+        tags = self._tags(feed)
+        start = tags.index(self._last_tried) + 1 if self._last_tried in tags else 0
+        for tag in tags[start:] + tags[:start]:
+            self._last_tried = tag
             try:
                 self._read_tag(feed, tag)
                 answered = True

@@ -94,3 +94,13 @@ def test_with_a_token_the_stream_brings_edits_and_deletions(
 def test_a_server_that_is_not_mastodon_is_reported(source, web, feed, reply):
     with pytest.raises(Trouble, match=r"127\.0\.0\.1"):
         source(web(lambda _: reply)).poll(feed)
+
+
+def test_a_hashtag_that_keeps_failing_starves_no_other(web, source, feed):
+    answer = timeline([status(1)])
+    server = web(lambda request: (503, {}, {}) if request.path.endswith("/a") else answer(request))
+    mastodon = source(server, ["a", "b"])
+    for _ in range(2):
+        with pytest.raises(Trouble, match="503"):
+            mastodon.poll(feed)
+    assert numbers(feed) == [1]
