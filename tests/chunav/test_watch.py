@@ -55,3 +55,15 @@ def test_ingest_sends_live_posts_through_kafka_to_a_worker(chunav, jetstream, ka
     wait_until(lambda: count(tmp_path, "sources WHERE last_post IS NOT NULL") == 2)
     ingest.terminate()
     assert ingest.wait(30) == 0 and "sent 5" in ingest.output()
+
+
+def test_watch_counts_the_folders_rejected_rows(chunav, tmp_path):
+    write_campaign(tmp_path, folder={"settle_seconds": 1})
+    (tmp_path / "inbox").mkdir()
+    (tmp_path / "inbox/tips.csv").write_text("date,text\nsoon,Vote\n2024-04-19,Go and vote\n")
+    watch = chunav.start("watch", "--no-filter", "--port", port := free_port())
+    wait_until(lambda: watch.poll() is not None or dashboard_answers(port))
+    wait_until(lambda: count(tmp_path, "posts") == 1)
+    watch.terminate()
+    assert watch.wait(30) == 0
+    assert "read 2, stored 1, duplicate 0, filtered 0, rejected 1" in watch.output()

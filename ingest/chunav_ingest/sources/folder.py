@@ -111,7 +111,7 @@ class Folder(Source):
         feed.put(held if _state(path) == state else held[:-1])
         for note in sorted(file.notes):
             _tell(f"{path}: {note}")
-        return error
+        return error and one_line(error)
 
 
 def _tell(message: str) -> None:
