@@ -1,14 +1,47 @@
 """Faust, set up as a plain consumer of raw records."""
 
 import tempfile
+import time
+from typing import Any
 
 import faust
+from faust.transport.drivers import aiokafka
 
 from chunav_ingest.broker_settings import BrokerSettings
 
 
+class _ConsumerThread(aiokafka.AIOKafkaConsumerThread):
+    async def seek_to_committed(self) -> Any:
+        """Faust drops the records that it fetches during a rebalance, and then calls this.
+
+        aiokafka leaves a partition with no commit where it is, and those records would be lost.
+        """
+        return await self.call_thread(self._rewind, self._ensure_consumer())
+
+    async def _rewind(self, consumer: Any) -> Any:
+        committed = await consumer.seek_to_committed()
+        if untouched := [part for part in consumer.assignment() if not committed.get(part, True)]:
+            await consumer.seek_to_beginning(*untouched)
+        return committed
+
+
+class _Consumer(aiokafka.Consumer):
+    def _new_consumer_thread(self) -> _ConsumerThread:
+        return _ConsumerThread(self, loop=self.loop, beacon=self.beacon)
+
+
+def last_fetch(app: Any) -> float:
+    """The Unix time by which Kafka had answered for all of the app's partitions, or else 0."""
+    consumer = app.consumer._thread._consumer
+    subscription = consumer and consumer._subscription.subscription
+    if app.rebalancing or not (subscription and (assignment := subscription.assignment)):
+        return 0
+    answers = ((assignment.state_value(part).timestamp or 0) / 1000 for part in assignment.tps)
+    return min(answers, default=time.time())
+
+
 def build_app(broker: BrokerSettings) -> faust.App:
-    return faust.App(
+    app = faust.App(
         f"{broker.topic}-workers",
         broker=[f"kafka://{address}" for address in broker.addresses],
         broker_credentials=_credentials(broker),
@@ -31,6 +64,8 @@ def build_app(broker: BrokerSettings) -> faust.App:
         datadir=tempfile.gettempdir(),
         tabledir=tempfile.gettempdir(),
     )
+    app.transport.Consumer = _Consumer  # type: ignore[misc]
+    return app
 
 
 def _credentials(broker: BrokerSettings) -> faust.SASLCredentials | faust.SSLCredentials | None:

@@ -1,4 +1,4 @@
-"""Tells the database how far behind a worker is, even while it is stuck on a batch."""
+"""Tells the database how far behind a worker is, even while it is stuck or cut off."""
 
 import os
 import socket
@@ -21,6 +21,11 @@ class LagReporter(threading.Thread):
         self._stopping = stopping
         self._in_hand: float | None = None
         self._worst = 0.0  # since the last report, which may fall between two batches
+        self._fetched_at = time.time()
+
+    def fetched(self, at: float) -> None:
+        """Having nothing in hand is no lag only while Kafka keeps saying that there is nothing."""
+        self._fetched_at = max(self._fetched_at, at)
 
     @contextmanager
     def working_on(self, sent_at: float) -> Iterator[None]:
@@ -31,6 +36,7 @@ class LagReporter(threading.Thread):
     def run(self) -> None:
         while not self._stopping.wait(_REPORT_SECONDS):
             now = time.time()
-            lag, self._worst = max(self._worst, now - (self._in_hand or now)), 0.0
+            since = min(self._in_hand or now, self._fetched_at)
+            lag, self._worst = max(self._worst, now - since), 0.0
             with suppress(DatabaseUnavailable):
                 report_lag(self._database, self.name, timedelta(seconds=lag))

@@ -15,7 +15,7 @@ from chunav_ingest.broker_settings import BrokerSettings
 from chunav_ingest.producer import BrokerUnavailable, Producer
 from chunav_ingest.records import POSTS_PER_RECORD, unpack
 from chunav_store.database import DatabaseUnavailable
-from chunav_stream.faust_app import build_app
+from chunav_stream.faust_app import build_app, last_fetch
 from chunav_stream.jobs import start_jobs
 from chunav_stream.lag import LagReporter
 from chunav_stream.pipeline import Pipeline
@@ -67,8 +67,10 @@ class Worker:
         while not self._stopping.is_set():
             if failure := app.crash_reason or (starting.done() and starting.exception()):
                 self._fail(failure)
-            elif self._heartbeat and starting.done():
-                self._heartbeat.touch()
+            elif starting.done():
+                self._lag.fetched(last_fetch(app))
+                if self._heartbeat:
+                    self._heartbeat.touch()
             await asyncio.sleep(0.2)
         try:
             async with asyncio.timeout(_DRAIN_SECONDS):

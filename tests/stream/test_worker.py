@@ -5,7 +5,8 @@ from contextlib import closing
 from datetime import UTC, datetime
 
 import pytest
-from kafka import KafkaProducer
+from kafka import KafkaConsumer, KafkaProducer
+from kafka.coordinator.assignors.roundrobin import RoundRobinPartitionAssignor
 
 from chunav_core.campaign import find_zone
 from chunav_ingest.records import pack
@@ -83,12 +84,22 @@ def test_no_offset_moves_while_the_database_is_down(chunav, kafka, postgres, env
     wait_until(lambda: stored(env) == 301)
 
 
-def test_a_worker_outlives_a_broker_crash(chunav, kafka, env, ingest):
+def test_a_worker_reports_and_outlives_a_broker_crash(chunav, kafka, env, ingest):
+    def lag():
+        with closing(Database(env["CHUNAV_DB"])) as database:
+            return max(
+                (w.lag_seconds for w in worker_lags(database, datetime.now(UTC))), default=99
+            )
+
     ingest([0])
     chunav.start("worker", env=env)
     wait_until(lambda: stored(env) == 1)
+    wait_until(lambda: lag() < 5)
     kafka.close()
-    kafka.start()
+    try:
+        wait_until(lambda: lag() > 8)
+    finally:
+        kafka.start()
     ingest([1, 2])
     wait_until(lambda: stored(env) == 3)
 
@@ -108,6 +119,48 @@ def test_a_failing_model_ends_the_worker_and_loses_nothing(chunav, kafka, env, i
     wait_until(lambda: stored(env) == 1500)
 
 
+SLOW_REBALANCE = """
+import asyncio
+from faust.tables.recovery import Recovery
+from faust.transport.consumer import ThreadDelegateConsumer as Consumer
+from chunav.cli import main
+
+resume, fetch = Recovery._resume_streams, Consumer._getmany
+
+async def resume_late(*arguments, **named):
+    await asyncio.sleep(4)
+    await resume(*arguments, **named)
+
+Recovery._resume_streams = resume_late
+Consumer._getmany = lambda self, active_partitions, timeout: fetch(self, active_partitions, 60)
+main()
+"""
+
+
+def test_a_partition_with_no_commit_is_taken_over_from_its_start(chunav, kafka, env):
+    """Faust drops a fetch that ends during a rebalance. The script makes sure that one does."""
+    topic = env["CHUNAV_KAFKA_TOPIC"]
+    env |= {"CHUNAV_KAFKA_PARTITIONS": "2"}
+    chunav.start("worker", env=env, command=[sys.executable, "-c", SLOW_REBALANCE])
+    wait_until(lambda: kafka.workers(topic) == 1)
+    leaver = KafkaConsumer(
+        topic,
+        bootstrap_servers=kafka.servers,
+        group_id=f"{topic}-workers",
+        enable_auto_commit=False,
+        partition_assignment_strategy=[RoundRobinPartitionAssignor],
+    )
+    with closing(leaver), closing(KafkaProducer(bootstrap_servers=kafka.servers)) as producer:
+        [taken] = wait_until(lambda: leaver.poll(3000) or leaver.assignment())
+        leaver.pause(taken)
+        for n in range(60):
+            producer.send(topic, next(pack([post(n)])), partition=taken.partition)
+        producer.flush()
+        leaver.poll(6000)
+    wait_until(lambda: kafka.lag(topic) == 0)
+    assert stored(env) == 60
+
+
 def test_tls_and_sasl_reach_both_clients(chunav, kafka, env, ingest):
     env |= {
         "CHUNAV_KAFKA_SERVERS": f"127.0.0.1:{kafka.secure_port}",
@@ -122,4 +175,6 @@ def test_tls_and_sasl_reach_both_clients(chunav, kafka, env, ingest):
 
     refusal = chunav.fails("ingest", "posts.csv", env=env | {"CHUNAV_KAFKA_PASSWORD": "not-this"})
     assert "password" in refusal and "not-this" not in refusal
-    assert "certificate" in chunav.fails("ingest", "posts.csv", env=env | {"CHUNAV_KAFKA_CA_FILE": ""})
+    assert "certificate" in chunav.fails(
+        "ingest", "posts.csv", env=env | {"CHUNAV_KAFKA_CA_FILE": ""}
+    )
