@@ -133,6 +133,7 @@ class Detector:
         onset = self._onset * is_ready[:, None] * _eagerness(judged, odds, scatter)
         surge = _follow(series["chances"], evidence, lasting, onset)
         began = _raise(series, hour, surge, judged > 0)
+        series["chances"][~is_ready] = 0  # they are multiples of a level that is about to move
 
         trust = (1 - surge.max(1)) * (not is_mixed)
         normal.learn(normals, hour, judged, flagged, trust)
@@ -146,8 +147,10 @@ def _start_over(
     series: NDArray[np.void], normals: normal.Normals, which: NDArray[np.bool_]
 ) -> None:
     normal.forget_level(normals, which)
-    for field in ("chances", "hours_learnt", "posts_learnt", "raised_at", "likely_at"):
+    for field in ("chances", "posts_learnt", "raised_at", "likely_at"):
         series[field][which] = 0
+    # The noise and the daily cycle are kept, and one hour is enough for a level.
+    series["hours_learnt"][which] = np.minimum(series["hours_learnt"][which], _WARM_UP_HOURS - 1)
 
 
 def _likelihoods(judged: Floats, flagged: Floats, odds: Floats, scatter: Floats) -> Floats:

@@ -11,12 +11,14 @@ from chunav_stream.alerts.detector import HOUR, Counts, Detector, Hour
 
 DAY = 24 * HOUR
 _NOTABLE_SHARE = 0.2  # of a bucket's posts; a few late ones are not a change of model
+_ROLLOUT = 3 * HOUR  # after a new model, for the other workers to follow or for it to be undone
 
 
 class Replay:
     def __init__(self, false_alarms_per_week: float) -> None:
         self.detector = Detector(false_alarms_per_week)
         self._recent_models: deque[set[str]] = deque(maxlen=12)
+        self._rollout_ends = 0
 
     def read(self, database: Database, since: int, until: int) -> Iterator[Hour]:
         """Go on from `since`, the start of an hour, a day at a time."""
@@ -35,6 +37,8 @@ class Replay:
             least = _NOTABLE_SHARE * sum(counts.values())
             models = {model for model, count in counts.items() if count >= least}
             if self._recent_models and models.difference(*self._recent_models):
+                self._rollout_ends = bucket + _ROLLOUT
+            if bucket < self._rollout_ends and models != self._recent_models[-1]:
                 hours.add(bucket // HOUR * HOUR)
             self._recent_models.append(models)
         return hours

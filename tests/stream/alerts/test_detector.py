@@ -99,6 +99,13 @@ def test_a_new_model_raises_nothing_and_a_surge_under_it_does():
     assert [SURGE <= bucket < SURGE + 6 for _, bucket in found] == [True] * 8
 
 
+def test_a_surge_in_the_second_hour_after_a_new_model_is_caught():
+    change = 3 * DAY + 5
+    rate = 0.04 * during(4 * DAY, 2, start=change) * during(24, 4, start=change + 19)
+    found = spikes(*draw(rate=rate), new_models={START + 72 * HOUR})
+    assert [19 <= bucket - change < 27 for _, bucket in found] == [True] * 8
+
+
 def test_a_lasting_rise_becomes_the_normal():
     rate = 0.04 * during(4 * DAY, 3, start=3 * DAY) * during(24, 3)
     found = spikes(*draw(rate=rate, series=1))

@@ -85,6 +85,15 @@ def test_a_rally_one_account_an_old_file_and_a_new_model_page_nobody(calm):
     assert calm.incidents() == []
 
 
+def test_a_model_that_reaches_workers_one_by_one_pages_nobody(calm):
+    def mixed(desk):
+        return usual(desk) + usual(desk, model="new")
+
+    live(calm, 26, make=mixed, check=False)
+    live(calm, 3, surge(calm, model="new"), make=lambda desk: usual(desk, model="new"))
+    assert calm.incidents() == []
+
+
 def test_late_posts_raise_one_incident_however_many_workers_look(calm):
     late = []
     live(calm, 4, lambda: late.extend(surge(calm)()) or [])
