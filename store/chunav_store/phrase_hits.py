@@ -50,18 +50,18 @@ def scan_posts(
         left += _without(gap, [seq for seq, _ in found], now)
     if len(left) > _MOST_GAPS:  # reading a post twice costs only time
         left = [_Gap(left[0].first, left[-2].last, min(gap.noticed for gap in left)), left[-1]]
-    hits = [
-        {"seq": seq, "found_at": now, **match._asdict()}
-        for seq, text in {seq: text for seq, text in rows}.items()
+    hits = {  # a new post may be among the edits too
+        seq: {"seq": seq, "found_at": now, **match._asdict()}
+        for seq, text in rows
         if text and (match := find(text))
-    ]
+    }
     if rows:
         with database.transaction() as connection:
             place = {"checked_at": now, "cursor": [list(gap) for gap in left]}
             saving = insert(connection, alert_checks).values(name=_CHECK, **place)
             connection.execute(saving.on_conflict_do_update(index_elements=["name"], set_=place))
             if hits:
-                connection.execute(_adding_hits(connection), hits)
+                connection.execute(_adding_hits(connection), [*hits.values()])
     return left[-1].first - gaps[-1].first >= PAGE
 
 
