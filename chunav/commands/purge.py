@@ -1,9 +1,10 @@
 """`chunav purge`."""
 
+import sys
 from datetime import UTC, datetime, timedelta
 from typing import Annotated
 
-from typer import Option
+from typer import Option, confirm
 
 from chunav import options
 from chunav.terminal import say
@@ -17,6 +18,7 @@ def purge(
     ] = None,
     before: Annotated[str | None, Option(help="Or: erase posts before this date or time.")] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Only say how many posts.")] = False,
+    yes: Annotated[bool, Option("--yes", help="On a terminal, do not ask first.")] = False,
     db: options.Db = options.DEFAULT_DB,
     campaign_file: options.CampaignFile = None,
 ) -> None:
@@ -35,6 +37,8 @@ def purge(
         cutoff = datetime.now(UTC) - timedelta(days=kept)
     database = Database(db, must_exist=True)
     found = due(database, cutoff)
-    done = f"would erase {found.posts:,}" if dry_run else f"erased {purge(database, cutoff):,}"
     when = f"{cutoff.astimezone(campaign.zone):%d %b %Y %H:%M %Z}"
+    if found.posts and sys.stdin.isatty() and not (yes or dry_run):
+        confirm(f"Erase {found.posts:,} posts from before {when}, for good?", abort=True, err=True)
+    done = f"would erase {found.posts:,}" if dry_run else f"erased {purge(database, cutoff):,}"
     say(f"{done} posts from before {when}; held as evidence and exempt: {found.held:,}")

@@ -92,6 +92,7 @@ def verify_bundle(path: Path) -> Check:
 @contextmanager
 def _members(path: Path) -> Iterator[list[_Member]]:
     if path.is_dir():
+        (path / MANIFEST).stat()  # before walking what may be any folder
         yield [
             _Member(
                 file.relative_to(path).as_posix(),

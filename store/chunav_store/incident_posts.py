@@ -14,7 +14,9 @@ _LOOK_BACK = timedelta(hours=1)  # as far as a check for phrases or copies looks
 
 def in_incident(incident: Incident) -> sa.ColumnElement[bool]:
     """A condition on `posts`. No post is in an incident about a feed's health."""
-    return sa.or_(sa.false(), *(_in_alarm(incident, alarm) for alarm in incident.alarms))
+    # One state's surge can lift the overall rate, and that puts no other state's posts in it.
+    alarms = [alarm for alarm in incident.alarms if alarm.is_of_state] or incident.alarms
+    return sa.or_(sa.false(), *(_in_alarm(incident, alarm) for alarm in alarms))
 
 
 def _in_alarm(incident: Incident, alarm: Alarm) -> sa.ColumnElement[bool]:

@@ -73,7 +73,7 @@ def test_importing_a_purged_file_again_restores_nothing(chunav, store):
     counts = chunav("query", "--format", "csv").stdout
     assert "retention_days" in chunav.fails("purge")
     assert "would erase 3 posts" in chunav("purge", "--days", "30", "--dry-run").stderr
-    assert "erased 3 posts" in chunav("purge", "--before", "20 April 2024").stderr
+    assert "erased 3 posts" in chunav("purge", "--before", "20 April 2024", "--yes").stderr
     chunav(*run)
     assert tables_with(store, "canary") == set()
     assert chunav("query", "--format", "csv").stdout == counts

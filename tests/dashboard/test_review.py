@@ -35,9 +35,11 @@ def test_a_volunteer_reviews_files_evidence_and_audits_on_a_phone(chunav, page):
         expect(page.get_by_text(HOSTILE)).to_have_count(0)
         page.get_by_text("Show posts, which may be abusive").click()
         sees(HOSTILE)
+        press("File as evidence")
         with page.expect_download() as download:
-            press("File as evidence")
-        assert verify_bundle(download.value.path()).faults == []
+            page.get_by_role("dialog").get_by_test_id("stDownloadButton").locator("button").click()
+        sees(verify_bundle(download.value.path()).fingerprint)
+        page.keyboard.press("Escape")
         press("Confirm")
         sees("second")
         press("Not hate")

@@ -1,7 +1,6 @@
 """The worst-first queue."""
 
 from functools import partial
-from io import BytesIO
 
 import streamlit as st
 
@@ -12,11 +11,11 @@ from chunav_core.roles import Visitor
 from chunav_core.states import STATES
 from chunav_core.verdict import SEVERITIES, TARGETS
 from chunav_dashboard import markup
+from chunav_dashboard.downloads import file_evidence
 from chunav_dashboard.plain import in_markdown
 from chunav_dashboard.server import Site
 from chunav_dashboard.views import review_card as card
 from chunav_store.claims import Claim, skip
-from chunav_store.evidence import build_bundle
 from chunav_store.reviews import LONGEST_NOTE, claim_worst, reopen
 from chunav_store.selection import Selection
 from chunav_store.trends import trends
@@ -60,25 +59,21 @@ def _draw_claim(claim: Claim, verdict: Labels, site: Site) -> None:
         card.show_post(claim, site)
         st.html(markup.chip(f"The model says: {verdict}", "warm" if verdict.hate else "plain"))
         with st.container(horizontal=True):
-            answers = {"Confirm": verdict} if verdict.hate is not None else {}
-            card.answer_buttons(claim, site, answers | _corrections(verdict))
+            card.answer_buttons(claim, site, _answers(verdict))
             skipping = partial(card.attempt, partial(skip, site.database, claim))
             st.button("Skip", key=card.key_of(claim, "skip"), on_click=skipping, type="tertiary")
     with st.expander("Correct in detail, or add a note"):
         _draw_details(claim, verdict, site)
-    st.download_button(
-        "File as evidence",
-        partial(_bundle, claim, site),
-        f"evidence-post-{claim.seq}.zip",
-        "application/zip",
-        key=card.key_of(claim, "evidence"),
-        on_click="ignore",
-    )
+    if st.button("File as evidence", key=card.key_of(claim, "evidence")):
+        file_evidence(site, seqs=[claim.seq])
     markup.note(card.DEFINITIONS)
 
 
-def _corrections(verdict: Labels) -> dict[str, Labels]:
-    return {name: labels for name, labels in ANSWERS.items() if not labels.agrees_with(verdict)}
+def _answers(verdict: Labels) -> dict[str, Labels]:
+    if not verdict.hate:  # on a call to violence that the model missed, "Confirm" would mislead
+        return ANSWERS
+    others = {name: labels for name, labels in ANSWERS.items() if not labels.agrees_with(verdict)}
+    return {"Confirm": verdict} | others
 
 
 def _draw_details(claim: Claim, verdict: Labels, site: Site) -> None:
@@ -94,9 +89,3 @@ def _draw_details(claim: Claim, verdict: Labels, site: Site) -> None:
         card.save(claim, site, Labels(hate=True, **chosen))
 
     st.button("Save as hate", key=key("save"), on_click=partial(card.attempt, save))
-
-
-def _bundle(claim: Claim, site: Site) -> bytes:
-    stream = BytesIO()
-    build_bundle(site.database, stream, by=claim.reviewer, seqs=[claim.seq])
-    return stream.getvalue()

@@ -49,6 +49,7 @@ def test_a_spikes_bundle_has_the_flagged_posts_that_it_counted(desk):
     for _ in range(3):
         flagged = desk.make(20, hate=True, state="IN-BR")
         write_batch(desk.database, flagged + desk.make(20, state="IN-BR"))
+        desk.post(hate=True, state="IN-UP")
         desk.run(5)
         surge += flagged
     assert sorted(texts_of(desk, "spike")[0]) == sorted(one.post.text for one in surge)
