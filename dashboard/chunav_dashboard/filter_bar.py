@@ -11,7 +11,6 @@ from chunav_dashboard.links import FACETS, bound, put
 from chunav_dashboard.plain import in_markdown
 from chunav_dashboard.server import Site
 from chunav_dashboard.wording import when
-from chunav_store.browse import time_span
 from chunav_store.selection import Selection
 from chunav_store.trends import trends
 
@@ -26,11 +25,10 @@ _DAY = timedelta(days=1)
 
 def heading(site: Site, title: str) -> Filters | None:
     """None if the database is empty, which has then been explained."""
-    span = time_span(site.database)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         with st.container(width="stretch", key="title"):
             st.title(title, anchor=False)
-        if filters := span and read_filters(site, *span):
+        if filters := read_filters(site):
             _period(filters)
             with st.popover("Filters", key="filters"):
                 _facets(filters)

@@ -12,6 +12,7 @@ from chunav_core.states import find_state
 from chunav_dashboard.links import FACETS, Query, changed, lasting_filters, picked
 from chunav_dashboard.server import Site
 from chunav_dashboard.wording import TARGETS, Names
+from chunav_store.browse import time_span
 from chunav_store.comparisons import Kinds, split_by_kind
 from chunav_store.groups import PERIODS as STEPS
 from chunav_store.narrowing import Browsing
@@ -40,6 +41,7 @@ class Filters:
     period: str | None  # None for chosen dates
     start: datetime
     end: datetime
+    newest: datetime | None = None  # of all posts
 
     @property
     def step(self) -> Grouping:
@@ -75,8 +77,11 @@ def spell(moment: datetime) -> str:
     return moment.isoformat(timespec="minutes")
 
 
-def read_filters(site: Site, first: datetime, last: datetime) -> Filters:
-    """`first` and `last` are the times of the posts. Raises ChunavError for a mistyped address."""
+def read_filters(site: Site) -> Filters | None:
+    """None if the database is empty. Raises ChunavError for a mistyped address."""
+    if not (span := time_span(site.database)):
+        return None
+    first, last = span
     query, now = lasting_filters(), datetime.now(UTC)
     since, until = (_moment(site, name) for name in ("since", "until"))
     period = None
@@ -88,7 +93,8 @@ def read_filters(site: Site, first: datetime, last: datetime) -> Filters:
     facets: dict[str, Any] = {name: _values(name, query.get(name, [])) for name in FACETS}
     selection = Browsing(since=since, until=until, **facets)
     end = until or (now if since else last + timedelta(seconds=STEPS["5min"]))
-    return Filters(site, Names(site), query, selection, period, since or min(first, end), end)
+    start = since or min(first, end)
+    return Filters(site, Names(site), query, selection, period, start, end, last)
 
 
 def _moment(site: Site, name: str) -> datetime | None:

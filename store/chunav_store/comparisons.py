@@ -1,7 +1,7 @@
 """Each state against its own normal, and identity hate apart from other attacks."""
 
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -9,7 +9,9 @@ import sqlalchemy as sa
 from msgspec.structs import replace
 
 from chunav_core.rates import wilson_interval
+from chunav_store.browse import time_span
 from chunav_store.database import Database
+from chunav_store.rollups import BUCKET_SECONDS
 from chunav_store.schema.alerts import normals
 from chunav_store.selection import Selection
 from chunav_store.snapshot import snapshot
@@ -66,9 +68,7 @@ def compare_states(
     states, in the hours that it watched; failing it, the normal is the rate just before.
     """
     current = {t.keys["state"]: t for t in now if t.keys["state"] and t.judged >= FEW_POSTS}
-    if selection == type(selection)(
-        since=selection.since, until=selection.until, state=selection.state
-    ):
+    if _is_watched(database, selection):
         watched = {s: c for s, c in _watched(database, selection).items() if s in current}
         judged = sum(trend.judged for trend in current.values())
         if 2 * sum(comparison.judged for comparison in watched.values()) > judged:
@@ -117,6 +117,16 @@ def rate_of(flagged: int, judged: int) -> Trend:
     if not judged:
         return Trend({}, 0, 0, 0, None, None, None)
     return Trend({}, judged, judged, flagged, flagged / judged, *wilson_interval(flagged, judged))
+
+
+def _is_watched(database: Database, selection: Selection) -> bool:
+    """Whether it is of whole states, and the detector did not stop before its last posts."""
+    whole = type(selection)(since=selection.since, until=selection.until, state=selection.state)
+    [(last_hour,)] = database.rows(sa.select(sa.func.max(normals.c.hour)))
+    if selection != whole or last_hour is None or not (span := time_span(database)):
+        return False
+    end = min(span[1], selection.until or datetime.now(UTC))
+    return end.timestamp() <= last_hour + 3600 + BUCKET_SECONDS
 
 
 def _watched(database: Database, selection: Selection) -> dict[str, Comparison]:

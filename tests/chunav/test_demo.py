@@ -1,5 +1,6 @@
 """The demo, from a wheel in an environment of its own."""
 
+import re
 import subprocess
 import sys
 
@@ -23,11 +24,15 @@ def test_a_wheel_runs_the_demo_outside_the_checkout_without_torch(chunav, page, 
     demo = chunav.start("demo", "--port", port, command=[tmp_path / "env/bin/chunav"])
     elsewhere = visit(page, port)
     expect(page.get_by_text("These posts are invented")).to_be_visible()
-    expect(page.get_by_test_id("stPlotlyChart").nth(3).locator(".ytick").nth(5)).to_be_visible()
-    expect(page.get_by_test_id("stPlotlyChart").nth(1).locator(".ytick").last).to_contain_text(
-        "Bihar"
-    )
+    for news in ("Spike in flagged posts in Bihar", "call to violence", "pasted by many accounts"):
+        expect(page.get_by_text(news).first).to_be_visible()
+    expect(page.locator(".tile[title^='Bihar']")).to_have_attribute("title", re.compile("Twice"))
+    expect(page.get_by_text("demo-outage is out of reach").first).to_be_visible()
+    expect(page.get_by_text("Polling day").first).to_be_visible()
     expect(metric(page, "Posts")).not_to_have_text(metric(page, "Posts").inner_text())
+    page.get_by_role("link", name="Topics", exact=True).click()
+    expect(page.get_by_text("#vanishingink", exact=True)).to_be_visible()
+    expect(page.get_by_text("These posts are invented")).to_be_visible()
     assert elsewhere == []
     demo.terminate()
     assert demo.wait(30) == 0

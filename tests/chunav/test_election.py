@@ -11,7 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chunav.demo import election
+from chunav.demo.campaign import demo_campaign
 from chunav.demo.election import SURGE_STATE, invent_posts
+from chunav.demo.scenes import staged_posts
+from chunav_core.actors import ActorMatcher
 from chunav_core.campaign import load_campaign
 from chunav_core.filter import PostFilter
 from chunav_core.language import COVERED, detect_language
@@ -109,6 +112,23 @@ def test_posts_fall_in_the_listed_states_or_in_none(kept):
     states = Counter(map(state_of, kept))
     assert states.keys() == {None, *map(find_state, STATES)}
     assert states[None] / len(kept) == pytest.approx(0.15, abs=0.02)
+
+
+def test_cutting_the_scenes_into_windows_changes_nothing():
+    times = [NOW + timedelta(minutes=minutes) for minutes in (-1500, -45, -12, -0.3, 0, 7)]
+    pieces = [post for span in pairwise(times) for post in staged_posts(*span, NOW)]
+    assert sorted(post.id for post in pieces) == sorted(
+        {post.id for post in staged_posts(times[0], times[-1], NOW)}
+    )
+    assert len(pieces) > 500
+
+
+def test_the_only_actors_are_invented_and_are_found_in_every_script():
+    campaign = demo_campaign(NOW)
+    assert len(campaign.actors.enabled()) == 11
+    find = ActorMatcher(campaign.actors).find
+    for language in SENTENCES["languages"].values():
+        assert list(find(f"BJP {language['names']['community'][0]}")) == ["zorvani"]
 
 
 def test_abuse_surges_in_one_state_only(kept):

@@ -19,6 +19,7 @@ def test_the_page_follows_the_database_and_keeps_text_as_text(chunav, page, tmp_
     chunav.start("dashboard", "--port", port)
     elsewhere = visit(page, port)
     expect(page.get_by_text("No posts yet")).to_be_visible()
+    expect(page.get_by_text("chunav run FILE")).to_be_visible()
 
     database = Database(f"sqlite:///{tmp_path}/chunav.db")
     save_model(database, SavedModel(1, 0, b""), {1: ['<a href="/z">word</a>']})
@@ -27,10 +28,11 @@ def test_the_page_follows_the_database_and_keeps_text_as_text(chunav, page, tmp_
     )
     expect(metric(page, "Flagged rate")).to_have_text("50.0%")
     expect(metric(page, "Posts")).to_have_text("3")
-    page.get_by_text("Latest flagged posts").click()
-    expect(page.get_by_test_id("stText")).to_have_text(HOSTILE)
     expect(page.get_by_test_id("stPlotlyChart")).to_have_count(4)
-    assert page.locator("img[src$='.png'], a[href='/z'], svg a, strong").count() == 0
+    expect(page.get_by_text('<a href="/z">word</a>')).to_be_visible()
+    assert (
+        page.locator("img[src$='.png'], a[href='/z'], svg a, strong:text-is('bold')").count() == 0
+    )
     assert elsewhere == []
     with pytest.raises(ConnectionRefusedError):
         socket.create_connection(("127.0.0.2", port))  # open to any wider bind

@@ -7,14 +7,14 @@ import streamlit as st
 from chunav_dashboard import charts, markup, timelines
 from chunav_dashboard.figures import rate_figure, show_figures
 from chunav_dashboard.filter_bar import heading
-from chunav_dashboard.filters import Filters
+from chunav_dashboard.filters import Filters, read_filters
 from chunav_dashboard.incident_rows import health, incident_row, most_urgent_first, troubles
 from chunav_dashboard.navigation import REFRESH_SECONDS, explaining_trouble, link
 from chunav_dashboard.server import Site
 from chunav_dashboard.state_report import StateReport
 from chunav_dashboard.theme import ORANGE
 from chunav_dashboard.tile_map import tile_map
-from chunav_dashboard.wording import METHOD, count, interval, percent
+from chunav_dashboard.wording import METHOD, count, interval, percent, when
 from chunav_store.incidents import list_incidents
 from chunav_store.trends import Grouping, Trend
 from chunav_store.vitals import read_vitals
@@ -23,10 +23,17 @@ _MOST_LISTED, _MOST_BARS = 4, 6
 _IN_BRIEF: tuple[Grouping, ...] = ("state", "target", "topic")
 
 
-@st.fragment(run_every=REFRESH_SECONDS)
 def draw(site: Site) -> None:
+    _live(site, heading(site, "Overview"))  # the filters stay still while someone sets them
+
+
+@st.fragment(run_every=REFRESH_SECONDS)
+def _live(site: Site, drawn: Filters | None) -> None:
     with explaining_trouble():
-        if filters := heading(site, "Overview"):
+        filters = read_filters(site)
+        if (filters and [filters.period]) != (drawn and [drawn.period]):
+            st.rerun()  # the first posts have come, or the first for a day
+        if filters:
             _report(filters)
         else:
             _feeds(site)
@@ -82,7 +89,7 @@ def _attention(filters: Filters, states: StateReport) -> None:
     markup.rows(rows, "No incident is open.")
     if len(incidents) > _MOST_LISTED:
         link(f"All {count(len(incidents), 'incident')}", "incidents", filters.query, "incidents")
-    _feeds(site)
+    _feeds(site, filters.newest)
     st.subheader("Worse than normal", anchor=False)
     worse = states.worse()
     calm = "No state is clearly above its normal." if states.compared.states else states.basis
@@ -91,7 +98,8 @@ def _attention(filters: Filters, states: StateReport) -> None:
         link(f"All {count(len(worse), 'state')}", "states", filters.query, "worse")
 
 
-def _feeds(site: Site) -> None:
+def _feeds(site: Site, newest: datetime | None = None) -> None:
     vitals = read_vitals(site.database, site.campaign.alerts, datetime.now(UTC))
     badge = markup.chip("Check", "warm") if troubles(vitals) else markup.chip("Live", "cool")
-    markup.rows([markup.row("feeds", "Feed health", health(vitals), badge)], "")
+    said = health(vitals) + (f" Newest post: about {when(site, newest)}." if newest else "")
+    markup.rows([markup.row("feeds", "Feed health", said, badge)], "")

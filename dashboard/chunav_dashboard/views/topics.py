@@ -35,7 +35,7 @@ def draw(site: Site) -> None:
     if ids := [id for trend in busiest if (id := trend.keys["topic"]) in topics]:
         st.subheader("Topics over time", anchor=False)
         markup.note(
-            "A circle's area is its posts, and its colour is their flagged rate. Grey is too few to say."
+            "A circle's area is its posts, its colour their flagged rate, or grey if too few."
         )
         over_time = filters.trends(filters.step, "topic")
         charts.show(timelines.bubbles(filters, ids[:_MOST_ROWS], over_time), "Topics over time")
