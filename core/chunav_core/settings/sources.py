@@ -78,6 +78,7 @@ class FolderSettings(Section, frozen=True):
     path: str
     rejected_path: str
     settle_seconds: Seconds
+    date_order: Literal["", "dmy", "mdy"]
 
 
 class SourceSettings(Section, frozen=True):

@@ -81,7 +81,7 @@ class Folder(Source):
 
     def _read(self, feed: Feed, path: Path, state: list[int]) -> str | None:
         """Returns what went wrong, if anything did. The posts before that are kept."""
-        file, error = PostFile(path, self.campaign.zone), None
+        file, error = PostFile(path, self.campaign.zone, self._settings.date_order or None), None
         listing = self._listings / f"{path.relative_to(self._root)}.rejected.csv"
         with suppress(OSError):
             listing.unlink()

@@ -69,3 +69,11 @@ def test_a_listing_that_cannot_be_saved_costs_no_post(source, texts, feed, tmp_p
     (tmp_path / "inbox/a.csv").write_text(HEADER + "1,never,Vote\n" + row(2))
     assert texts(30, folder, feed) == ["Vote early"]
     assert "line 2: rejected" in caplog.text
+
+
+def test_the_campaign_settles_dates_that_could_be_either_way(make, feed, clock, tmp_path):
+    folder = make(Folder, path=f"{tmp_path}/inbox", date_order="dmy")
+    (tmp_path / "inbox/tips.csv").write_text(f"{HEADER}1,02/01/2024 10:00,Vote early\n")
+    for _ in range(10):
+        clock.sleep(folder.poll(feed))
+    assert [post.created_at.month for post in feed.take()[0]] == [1]
