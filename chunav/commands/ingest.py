@@ -57,6 +57,8 @@ def _ingest_live(campaign: "Campaign", broker: "BrokerSettings", db: str) -> Non
     from chunav_ingest.producer import Producer
     from chunav_ingest.sources.follower import following, open_sources
     from chunav_store.database import Database
+    from chunav_stream.alerts.jobs import alert_jobs
+    from chunav_stream.job import run_jobs
 
     sent, stopping = 0, threading.Event()
 
@@ -68,6 +70,8 @@ def _ingest_live(campaign: "Campaign", broker: "BrokerSettings", db: str) -> Non
     with closing(Database(db)) as database:
         sources = open_sources(campaign, database)
         with closing(Producer(broker)) as producer:
+            # Here too, so that somebody is left to say that every worker has stopped.
+            run_jobs(alert_jobs(database, campaign), database, stopping)
             for stop in (signal.SIGTERM, signal.SIGINT):
                 signal.signal(stop, lambda *_: stopping.set())
             say(f"Following {', '.join(source.name for source in sources)} into {broker.topic}.")

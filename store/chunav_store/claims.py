@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from chunav_core.labels import Labels
 from chunav_store.database import Database
-from chunav_store.incidents import _name
+from chunav_store.incidents import signer
 from chunav_store.schema.posts import posts
 from chunav_store.schema.reviews import claims
 
@@ -39,7 +39,7 @@ def claim_first(
 
     Each call renews the claim, and gives up any other that the reviewer has in this queue.
     """
-    reviewer, now = _name(reviewer), now or datetime.now(UTC)
+    reviewer, now = signer(reviewer), now or datetime.now(UTC)
     here = [claims.c.audit == audit, claims.c.expires_at > now]
     is_mine = claims.c.reviewer == reviewer
     held = sa.select(claims.c.seq).where(*here, is_mine, ~claims.c.skipped)

@@ -11,7 +11,7 @@ from chunav_core.errors import ChunavError
 from chunav_store.database import Database, among, insert
 from chunav_store.exhibits import Exhibit, Snapshot, about_bundle, bundle_files
 from chunav_store.incident_posts import in_incident
-from chunav_store.incidents import _name, get_incident
+from chunav_store.incidents import get_incident, signer
 from chunav_store.reviews import trail
 from chunav_store.schema.evidence import bundles, holds, snapshots
 from chunav_store.schema.posts import posts
@@ -44,7 +44,7 @@ def build_bundle(
     It files a record, so call it when someone asks and not whenever a page is drawn. A chosen post
     that cannot be had is an error. An incident gives its `MOST_POSTS` highest scores.
     """
-    by, now = _name(by), datetime.now(UTC)
+    by, now = signer(by), datetime.now(UTC)
     if len(seqs) > MOST_POSTS:
         raise ChunavError(f"a bundle may have up to {MOST_POSTS:,} posts")
     case = None if incident is None else get_incident(database, incident)
@@ -109,7 +109,7 @@ def posts_named(database: Database, names: Collection[str]) -> list[int]:
 def release(database: Database, bundle: int, by: str) -> None:
     """End a bundle's hold, and erase the copies that no other bundle holds."""
     held_by(database, bundle)
-    ending = {"released_at": datetime.now(UTC), "released_by": _name(by)}
+    ending = {"released_at": datetime.now(UTC), "released_by": signer(by)}
     with database.writing() as connection:
         connection.execute(bundles.update().filter_by(id=bundle).values(ending))
         connection.execute(holds.delete().filter_by(bundle=bundle))

@@ -118,7 +118,7 @@ def acknowledge(database: Database, id: int, by: str, now: datetime | None = Non
     first = incidents.update().filter_by(id=id, acknowledged_at=None)
     with database.transaction() as connection:
         connection.execute(
-            first.values(acknowledged_at=now or datetime.now(UTC), acknowledged_by=_name(by))
+            first.values(acknowledged_at=now or datetime.now(UTC), acknowledged_by=signer(by))
         )
     return get_incident(database, id)
 
@@ -134,7 +134,7 @@ def silence(
     ids = [id, *_sharing_its_silence(database, incident)]
     with database.transaction() as connection:
         silencing = incidents.update().where(incidents.c.id.in_(ids))
-        connection.execute(silencing.values(silenced_until=until, silenced_by=_name(by)))
+        connection.execute(silencing.values(silenced_until=until, silenced_by=signer(by)))
         waiting = outbox.update().where(outbox.c.incident.in_(ids)).filter_by(status="waiting")
         connection.execute(waiting.values(due_at=until))
     return get_incident(database, id)
@@ -151,7 +151,7 @@ def _sharing_its_silence(database: Database, incident: Incident) -> list[int]:
     return [other.id for other in alike if any(alarm.key in keys for alarm in other.alarms)]
 
 
-def _name(typed: str) -> str:
+def signer(typed: str) -> str:
     name = " ".join(typed.split())
     if not (0 < len(name) <= _LONGEST_NAME and name.isprintable()):
         raise ChunavError(f"say who you are in 1 to {_LONGEST_NAME} plain characters")

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from chunav_core.correction import SCORE_EDGES, allocate, reading_order
 from chunav_core.errors import ChunavError
 from chunav_store.database import Database
-from chunav_store.incidents import _name
+from chunav_store.incidents import signer
 from chunav_store.schema.audits import audit_posts, audits
 from chunav_store.schema.posts import posts
 from chunav_store.selection import Selection
@@ -32,7 +32,7 @@ def draw_audit(
     database: Database, selection: Selection, size: int, by: str, seed: int | None = None
 ) -> int:
     """Draw `size` of the judged posts that still have their text, and return the audit's id."""
-    by = _name(by)
+    by = signer(by)
     if not FEWEST <= size <= MOST:
         raise ChunavError(f"an audit may have {FEWEST} to {MOST:,} posts")
     if selection != selection.whole():
