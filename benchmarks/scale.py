@@ -7,14 +7,15 @@ An empty database is first filled with invented posts. Exits with 1 if a target 
 
 import argparse
 import shutil
+import signal
 import socket
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import timedelta
 from statistics import median
-from threading import Thread
-from time import perf_counter, sleep
+from time import perf_counter
 from urllib.parse import urlencode
 
 import httpx
@@ -66,16 +67,6 @@ class TimedDatabase(Database):
         self.seconds += perf_counter() - start
 
 
-def start_dashboard(database: Database) -> str:
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        host, port = free.getsockname()
-    Thread(target=serve, args=(Site(database, load_campaign()), host, port), daemon=True).start()
-    address = f"http://{host}:{port}"
-    sleep(1)
-    httpx.Client(transport=httpx.HTTPTransport(retries=8), timeout=60).get(address)
-    return address
-
-
 def load(page: Page, database: TimedDatabase, url: str) -> tuple[float, float]:
     """Milliseconds in the database and until the page is drawn, with no answer remembered."""
     page.goto("about:blank")
@@ -89,6 +80,29 @@ def load(page: Page, database: TimedDatabase, url: str) -> tuple[float, float]:
     return times
 
 
+def time_pages(database: TimedDatabase, address: str, only: str, repeats: int) -> bool:
+    """Print the table, and say whether every target was met."""
+    httpx.Client(transport=httpx.HTTPTransport(retries=8), timeout=60).get(address)
+    last = time_span(database)[1]
+    periods = [{"since": (last - timedelta(days=days)).isoformat()} for days in (1, 6.9)]
+    print(f"{count_posts(database, Selection()):,} posts. Median ms of queries / until drawn.\n")
+    print("| * is over target | Last day | Last week | All time |\n|---|---|---|---|")
+    met = True
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        for name in (name for name in CASES if only in name):
+            path, query = CASES[name]
+            targets, cells = (SEARCH_MS if "q" in query else QUERIES_MS, DRAWN_MS), []
+            for period in (*periods, {"period": "all"}):
+                url = f"{address}/{path.removeprefix('overview')}?{urlencode(query | period)}"
+                _, *loads = [load(page, database, url) for _ in range(1 + repeats)]
+                timed = zip(map(median, zip(*loads, strict=True)), targets, strict=True)
+                cells.append(" / ".join(f"{ms:.0f}{'*' * (ms > most)}" for ms, most in timed))
+            print(f"| {name} | {' | '.join(cells)} |", flush=True)
+            met &= "*" not in "".join(cells)
+    return met
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("db")
@@ -99,25 +113,14 @@ def main() -> None:
     database = TimedDatabase(arguments.db)
     if not time_span(database):
         fill(database, arguments.posts)
-    last = time_span(database)[1]
-    periods = [{"since": (last - timedelta(days=days)).isoformat()} for days in (1, 6.9)]
-    address, missed = start_dashboard(database), False
-    print(f"{count_posts(database, Selection()):,} posts. Median ms of queries / until drawn.\n")
-    print("| * is over target | Last day | Last week | All time |\n|---|---|---|---|")
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        for name, (path, query) in CASES.items():
-            if arguments.only not in name:
-                continue
-            targets, cells = (SEARCH_MS if "q" in query else QUERIES_MS, DRAWN_MS), []
-            for period in (*periods, {"period": "all"}):
-                url = f"{address}/{path.removeprefix('overview')}?{urlencode(query | period)}"
-                _, *loads = [load(page, database, url) for _ in range(1 + arguments.repeats)]
-                timed = zip(map(median, zip(*loads, strict=True)), targets, strict=True)
-                cells.append(" / ".join(f"{ms:.0f}{'*' * (ms > most)}" for ms, most in timed))
-            print(f"| {name} | {' | '.join(cells)} |", flush=True)
-            missed |= "*" in "".join(cells)
-    sys.exit(missed)
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        host, port = free.getsockname()
+    with ThreadPoolExecutor() as pool:  # the dashboard needs the main thread
+        address = f"http://{host}:{port}"
+        timing = pool.submit(time_pages, database, address, arguments.only, arguments.repeats)
+        timing.add_done_callback(lambda _: signal.raise_signal(signal.SIGINT))
+        serve(Site(database, load_campaign()), host, port)
+    sys.exit(not timing.result())
 
 
 if __name__ == "__main__":

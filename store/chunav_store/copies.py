@@ -68,7 +68,16 @@ def spreads(
         shown.append(sa.func.min(column) if is_period else column)
         grouped.append(_period(database, grouping, selection, zone) if is_period else column)
     query = sa.select(*shown, sa.func.count(posts.c.message.distinct()), _AUTHORS, _NO_AUTHOR)
-    query = query.select_from(posts).where(*_matching(selection, flagged)).group_by(*grouped)
+    conditions = _matching(selection, flagged)
+    if selection.actor:  # indexes alone can find these, and then only they need be read
+        matches = (
+            sa.select(posts.c.seq)
+            .where(*conditions)
+            .cte()
+            .prefix_with("MATERIALIZED", dialect="postgresql")
+        )
+        conditions = [posts.c.seq.in_(matches.select())]
+    query = query.select_from(posts).where(*conditions).group_by(*grouped)
     if "actor" in by:
         query = query.join(mentions, mentions.c.seq == posts.c.seq)
         query = query.where(mentions.c.actor.in_(selection.actor) if selection.actor else sa.true())

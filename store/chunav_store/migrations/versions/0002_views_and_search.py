@@ -11,7 +11,9 @@ down_revision = "0001"
 # For millions of posts. SQLite is spared the cost of writing them.
 _POSTGRES_INDEXES = {
     "words": "USING gin (array_to_tsvector(string_to_array(btrim(words), ' ')))",
-    "flagged": "(created_at) INCLUDE (message) WHERE hate",
+    "flagged": "(created_at) INCLUDE (seq, message) WHERE hate",
+    "flagged_copies": "(message, created_at) WHERE hate",
+    "identity_hate": "(created_at) INCLUDE (seq, message) WHERE hate AND identity_hate",
     "fake": "(created_at) WHERE fake",
     "state": "(state, created_at) WHERE state IS NOT NULL",
     "topic": "(topic, created_at) WHERE topic IS NOT NULL",
