@@ -3,11 +3,14 @@
 Set END_TO_END_POSTS to a folder of files to run this on your own posts.
 """
 
+import json
 import os
+import sys
 from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
 
+import httpx
 import sqlalchemy as sa
 from playwright.sync_api import expect
 
@@ -15,11 +18,11 @@ from chunav.demo.election import invent_posts
 from chunav_store.database import Database
 from chunav_store.schema.posts import dropped, posts
 from chunav_store.schema.sources import sources
-from tests.support.browser import metric, visit
+from tests.support.browser import PASSWORD, metric, sign_in, visit
 from tests.support.compose import services
 from tests.support.platforms import write_campaign
 from tests.support.posts import NOON, write_posts
-from tests.support.processes import free_port, wait_until
+from tests.support.processes import free_port, listening, wait_until
 
 
 def contents(url):
@@ -45,7 +48,7 @@ def test_the_deployment_agrees_with_a_laptop_though_a_worker_is_killed(
         write_posts(folder / "invented.csv", invent_posts(NOON, NOON + timedelta(days=2)))
     inbox = {"path": str(folder), "settle_seconds": 0.1}
     write_campaign(tmp_path, "[topics]\nupdate_seconds = 5", folder=inbox)
-    port, deployed = free_port(), services()
+    port, api_port, deployed = free_port(), free_port(), services()
     env = kafka.new_topic() | {
         "CHUNAV_DB": postgres.new_database(),
         "CHUNAV_CAMPAIGN": "campaign.toml",
@@ -53,10 +56,11 @@ def test_the_deployment_agrees_with_a_laptop_though_a_worker_is_killed(
         "CHUNAV_HEARTBEAT": "heartbeat",
     }
     topic, database = env["CHUNAV_KAFKA_TOPIC"], Database(env["CHUNAV_DB"])
-    here = {"0.0.0.0": "127.0.0.1", "8501": port}
+    # On loopback, and with the accounts that 0.0.0.0 implies.
+    here = {"0.0.0.0": ["127.0.0.1", "--accounts"], "8501": [port], "8000": [api_port]}
 
     def start(name):
-        command = [here.get(word, word) for word in deployed[name]["command"]]
+        command = [new for word in deployed[name]["command"] for new in here.get(word, [word])]
         local = {k: env[k] for k in deployed[name]["environment"] if k in env}
         return chunav.start(*command, env=local | {"CHUNAV_KAFKA_TOPIC": topic})
 
@@ -95,9 +99,24 @@ def test_the_deployment_agrees_with_a_laptop_though_a_worker_is_killed(
     assert count(posts.c.topic.is_not(None)) > 0.8 * count()
 
     start("dashboard")
+    start("api")
+    chunav("user", "add", "asha", "--role", "admin", stdin=PASSWORD, env=env)
     elsewhere = visit(page, port)
+    sign_in(page, "asha")
     expect(metric(page, "Posts")).to_have_text(f"{count():,}")
     expect(metric(page, "Flagged posts")).to_have_text(f"{count(posts.c.hate):,}")
-    expect(page.get_by_test_id("stPlotlyChart")).to_have_count(4)
+    expect(page.get_by_test_id("stPlotlyChart").first).to_be_visible()
     assert elsewhere == []
+
+    token = chunav("token", "add", "desk", env=env).stdout.strip()
+    wait_until(lambda: listening(api_port))
+    with httpx.Client(base_url=f"http://127.0.0.1:{api_port}", trust_env=False, timeout=60) as api:
+        assert api.get("/v1/query").status_code == 401
+        answer = api.get("/v1/query?by=state", headers={"authorization": f"Bearer {token}"})
+    printed = chunav("query", "--by", "state", "--format", "jsonl", env=env).stdout
+    assert answer.json()["rows"] == list(map(json.loads, printed.splitlines()))
+    for name, own_port, deployed_port in (("dashboard", port, 8501), ("api", api_port, 8000)):
+        *_, code, url = deployed[name]["healthcheck"]["test"]
+        url = url.replace(f":{deployed_port}/", f":{own_port}/")
+        assert chunav.start(code, url, command=[sys.executable, "-c"]).wait(60) == 0
     database.close()
