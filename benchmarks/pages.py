@@ -6,6 +6,7 @@ python benchmarks/pages.py --db sqlite:///chunav.db
 """
 
 import argparse
+import logging
 from importlib import import_module
 from pathlib import Path
 from statistics import median
@@ -49,6 +50,7 @@ def main() -> None:
     parser.add_argument("--campaign", type=Path)
     parser.add_argument("--repeats", type=int, default=3, help="drawings, after one to warm up")
     arguments = parser.parse_args()
+    logging.disable(logging.WARNING)  # Streamlit remarks that no server is running
     database = Database(arguments.db, must_exist=True)
     server._served.append(server.Site(database, load_campaign(arguments.campaign)))
     cases = {name.capitalize(): (name, {}) for name in PAGES}

@@ -48,7 +48,7 @@ def save(page: Page, name: str, height: int, width: int = DESKTOP) -> None:
     page.wait_for_function(_IS_DRAWN)
     page.get_by_test_id("stMain").evaluate("main => main.scrollTo(0, 0)")
     picture = Image.open(BytesIO(page.screenshot())).convert("RGB")
-    small = picture.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    small = picture.quantize(256, dither=Image.Dither.NONE)
     small.save(FOLDER / f"{name}.png", optimize=True)
 
 
@@ -57,7 +57,7 @@ def main() -> None:
     with demo() as address, sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.set_default_timeout(120_000)
-        for name, height in (("overview", 1330), ("states", 1000), ("topics", 1180)):
+        for name, height in (("overview", 1320), ("states", 1000), ("topics", 1180)):
             page.goto(f"{address}/{name.removeprefix('overview')}")
             save(page, name, height)
         page.goto(f"{address}/posts?show=flagged&actor=sumedh-varkhani&q=thief")

@@ -99,7 +99,7 @@ def choropleth(outlines: Mapping[str, list[Ring]], marks: Mapping[str, Mark]) ->
             hoverinfo="skip",
         )
     shown = {code: marks[code] for code in codes if code in marks}
-    x, y = np.array([outlines[code][0].mean(axis=0) for code in shown]).T
+    x, y = np.array([_middle(outlines[code][0]) for code in shown]).T
     figure.add_scatter(
         x=x,
         y=y,
@@ -120,6 +120,10 @@ def _thinned(ring: list[list[float]]) -> Ring:
         raise ValueError("its coordinates are not longitude and latitude")
     cells = np.round(points / _GRAIN)
     return points[np.r_[True, (cells[1:] != cells[:-1]).any(axis=1)]]
+
+
+def _middle(ring: Ring) -> Ring:
+    return (ring.min(axis=0) + ring.max(axis=0)) / 2
 
 
 def _extent(ring: Ring) -> float:

@@ -16,6 +16,7 @@ from chunav_store.browse import time_span
 from chunav_store.comparisons import Kinds, split_by_kind
 from chunav_store.groups import PERIODS as STEPS
 from chunav_store.narrowing import Browsing
+from chunav_store.rollups import bucket_of
 from chunav_store.selection import Selection
 from chunav_store.trends import Grouping, Trend, trends
 
@@ -26,6 +27,7 @@ PERIODS = {
     "all": ("All time", None),
 }
 NONE = "none"  # the state or topic of a post that has none
+_GRAIN = timedelta(seconds=STEPS["5min"])
 _MOST_VALUES = 200
 _YEARS = range(1971, 3000)
 
@@ -45,7 +47,7 @@ class Filters:
 
     @property
     def step(self) -> Grouping:
-        length = self.end - self.start
+        length = self.end - self.start - _GRAIN
         if length <= timedelta(hours=6):
             return "5min"
         return "hour" if length <= timedelta(days=7) else "day"
@@ -89,10 +91,10 @@ def read_filters(site: Site) -> Filters | None:
         raise ChunavError("the period ends before it starts")
     if not (since or until):
         period = picked("period", PERIODS, "24h" if now - last < timedelta(days=1) else "all")
-        since = now - length if (length := PERIODS[period][1]) else None
+        since = _rounded(now - length) if (length := PERIODS[period][1]) else None
     facets: dict[str, Any] = {name: _values(name, query.get(name, [])) for name in FACETS}
     selection = Browsing(since=since, until=until, **facets)
-    end = until or (now if since else last + timedelta(seconds=STEPS["5min"]))
+    end = until or (now if since else last + _GRAIN)
     start = since or min(first, end)
     return Filters(site, Names(site), query, selection, period, start, end, last)
 
@@ -106,7 +108,12 @@ def _moment(site: Site, name: str) -> datetime | None:
         moment = None
     if moment is None or moment.year not in _YEARS:
         raise ChunavError(f"{name} must be a time such as 2026-04-23T18:00")
-    return moment if moment.tzinfo else moment.replace(tzinfo=site.campaign.zone)
+    return _rounded(moment if moment.tzinfo else moment.replace(tzinfo=site.campaign.zone))
+
+
+def _rounded(moment: datetime) -> datetime:
+    """As a selection rounds it, so that the page names the times that were counted."""
+    return datetime.fromtimestamp(bucket_of(moment), UTC)
 
 
 def _values(facet: str, typed: list[str]) -> tuple[str | int, ...]:

@@ -95,7 +95,7 @@ def bubbles(filters: Filters, topics: Sequence[int], found: Sequence[Trend]) -> 
     step, rows = filters.step, {topic: row for row, topic in enumerate(topics)}
     shown = [trend for trend in found if trend.keys["topic"] in rows]
     names = {topic: label(filters.names.of("topic", topic)) for topic in topics}
-    figure = _over_time(filters, 70 + 44 * len(topics))
+    figure = _over_time(filters, 85 + 44 * len(topics))
     figure.add_scatter(
         x=[_clock(t.keys[step]) for t in shown],
         y=[rows[t.keys["topic"]] for t in shown],
@@ -114,7 +114,7 @@ def bubbles(filters: Filters, topics: Sequence[int], found: Sequence[Trend]) -> 
     for topic, row in rows.items():
         place = {"xref": "paper", "x": 0, "y": row - 0.48, "xanchor": "left"}
         figure.add_annotation(text=names[topic], showarrow=False, **place)
-    return figure.update_yaxes(visible=False, range=[len(topics) - 0.6, -0.8])
+    return figure.update_yaxes(visible=False, range=[len(topics) - 0.6, -1.2])
 
 
 def _over_time(filters: Filters, height: int) -> go.Figure:
@@ -147,7 +147,7 @@ def _over_time(filters: Filters, height: int) -> go.Figure:
     figure.update_layout(legend=legend)
     return figure.update_xaxes(
         type="date",
-        range=[start - pad, end + pad],
+        range=[start - pad, end + pad / 2],
         showline=True,
         linecolor=RULE,
         ticks="outside",

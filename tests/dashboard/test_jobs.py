@@ -254,7 +254,7 @@ def test_10_know_whether_quiet_means_a_dead_feed(observer):
 
 def test_a_click_on_a_bar_lists_the_posts_that_it_counts(observer):
     observer.starts_at("Targets")
-    bar = observer.page.locator(".st-key-by-target .bars").first.locator(".point").first
+    bar = observer.page.locator(".st-key-by-target .bars").first.locator(".point").nth(1)
     bar.click(force=True)
     observer.arrives("Posts")
     assert "target=community" in observer.page.url

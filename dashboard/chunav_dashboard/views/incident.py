@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import streamlit as st
 from msgspec.structs import replace
 
-from chunav_core.settings.alerts import HEALTH_KINDS
+from chunav_core.settings.alerts import HEALTH_KINDS, PHRASE_KINDS
 from chunav_dashboard import charts, markup, timelines
 from chunav_dashboard.access import current_visitor, require
 from chunav_dashboard.downloads import file_evidence
@@ -42,16 +42,19 @@ def draw_incident(site: Site, incident: Incident) -> None:
         link("See every feed", "feeds", {}, "feeds")
         return
     own = Narrowed(incident=replace(incident, alarms=[lead]))
-    left, right = st.columns([6, 5], gap="large")
-    with left:
+    first, second = st.columns(2, gap="large")
+    chart, examples = (first, second) if incident.kind == "spike" else (second, first)
+    with chart:
         if lead.judged and lead.expected is not None:
             normal = ("Its normal", percent(lead.expected / lead.judged), "at this time of day")
             show_figures([rate_figure("Flagged rate", rate_of(lead.posts, lead.judged)), normal])
             _against_normal(site, incident)
         else:
             _posts_over_time(site, incident, own)
-    with right:
+    with examples:
         st.subheader("Examples", anchor=False)
+        if incident.kind in PHRASE_KINDS:
+            markup.note("A phrase raised this, whatever the model says. It may only be quoted.")
         list_posts(site, own, _EXAMPLES, opened=False)  # the model may have missed a threat
     if others := [alarm for alarm in incident.alarms if alarm is not lead]:
         st.subheader("Also part of this incident", anchor=False)
