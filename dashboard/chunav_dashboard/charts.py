@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from urllib.parse import parse_qs, urlencode
 
 import plotly.graph_objects as go
+import regex
 import streamlit as st
 
 from chunav_dashboard.filters import Filters
@@ -18,7 +19,7 @@ from chunav_store.comparisons import FEW_POSTS
 from chunav_store.trends import Grouping, Trend
 
 _CLICKED = "clicked-point"
-_LONGEST_LABEL = 28
+_LONGEST_LABEL, _LONGEST_TAMIL_LABEL = 28, 22  # its letters are wider
 
 
 class Bar(NamedTuple):
@@ -56,8 +57,9 @@ def pointing(points: Sequence[tuple[str, Query] | None]) -> dict[str, Any]:
 
 
 def label(name: str) -> str:
-    short = shorten(name, _LONGEST_LABEL, placeholder="…")
-    return in_chart(short if short != "…" else f"{name[:_LONGEST_LABEL]}…")
+    room = _LONGEST_TAMIL_LABEL if regex.search(r"\p{Tamil}", name) else _LONGEST_LABEL
+    short = shorten(name, room, placeholder="…")
+    return in_chart(short if short != "…" else f"{name[:room]}…")
 
 
 def show(figure: go.Figure, title: str, posts: Query | None = None) -> None:
@@ -153,4 +155,5 @@ def rate_bars(bars: Sequence[Bar]) -> go.Figure:
 def _figures(trend: Trend) -> str:
     counts = f"{trend.flagged:,} of {trend.judged:,}"
     small = f'<span style="font-size: 12px; color: {MUTED}">{counts}</span>'
-    return f"{small}  <b>{in_chart(percent(trend.rate))}</b>"
+    rate = percent(trend.rate) if trend.judged >= FEW_POSTS else "few"
+    return f"{small}  <b>{in_chart(rate)}</b>"

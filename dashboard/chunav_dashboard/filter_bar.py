@@ -58,7 +58,7 @@ def _period(filters: Filters) -> None:
 def _facets(filters: Filters) -> None:
     for facet in FACETS:
         chosen = getattr(filters.selection, facet)
-        known = _sources(filters.site) if facet == "source" else filters.names.all_of(facet)
+        known = known_sources(filters.site) if facet == "source" else filters.names.all_of(facet)
         names = {str(key or NONE): filters.names.of(facet, key) for key in (*known, *chosen)}
         st.multiselect(
             facet.capitalize(),
@@ -74,7 +74,7 @@ def _distinct(names: dict[str, str], facet: str, key: str) -> str:
 
 
 @st.cache_data(ttl=60, show_spinner=False)
-def _sources(_site: Site) -> list[str]:
+def known_sources(_site: Site) -> list[str]:
     found = trends(_site.database, ["source"], Selection(), _site.campaign.zone)
     return [trend.keys["source"] for trend in found]
 

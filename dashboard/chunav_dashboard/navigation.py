@@ -68,7 +68,7 @@ def explaining_trouble() -> Iterator[None]:
     try:
         yield
     except DatabaseUnavailable:
-        st.error("The database is not answering, so no figures are shown.")
+        st.error("The database is not answering, so no figures are shown. Try again soon.")
     except ChunavError as error:
         st.error(in_markdown(f"This cannot be shown: {error}."))
         if st.query_params:

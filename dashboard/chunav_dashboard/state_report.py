@@ -13,6 +13,7 @@ from chunav_dashboard.wording import count, describe, percent
 from chunav_store.comparisons import EARLIER, Comparison, compare_states
 from chunav_store.trends import Trend
 
+_NO_NORMAL = "No state has a normal yet: choose a period that has posts before it."
 _BASES = {
     "detector": (
         "Normal is what the spike detector expected at these times of day. It goes by whole hours "
@@ -33,9 +34,12 @@ class StateReport:
 
     @property
     def basis(self) -> str:
-        if not self.compared.states:
-            return "No state has a normal yet: that needs earlier posts. Try a shorter period."
-        return _BASES[self.compared.basis]
+        return _BASES[self.compared.basis] if self.compared.states else ""
+
+    @property
+    def calm(self) -> str:
+        """What to say when no state is worse."""
+        return "No state is clearly above its normal." if self.compared.states else _NO_NORMAL
 
     @property
     def unplaced(self) -> str:

@@ -103,7 +103,7 @@ def bubbles(filters: Filters, topics: Sequence[int], found: Sequence[Trend]) -> 
         marker={
             "size": [t.posts for t in shown],
             "sizemode": "area",
-            "sizeref": 2 * max(t.posts for t in shown) / 24**2,
+            "sizeref": 2 * max((t.posts for t in shown), default=1) / 24**2,
             "sizemin": 1,
             "color": [shades.by_rate(t).fill for t in shown],
             "opacity": 1,

@@ -74,16 +74,15 @@ def _volumes(filters: Filters) -> None:
 
 def _not_judged(filters: Filters) -> None:
     st.subheader("Not in any rate", anchor=False)
-    rows = [
-        markup.row(
-            None,
-            filters.names.of("language", trend.keys["language"]),
-            "The model does not cover it, so these are neither flagged nor clean.",
-            markup.chip(count(unjudged, "post")),
+    found = sorted(filters.trends("language"), key=lambda trend: trend.judged - trend.posts)
+    unjudged = {t.keys["language"]: t.posts - t.judged for t in found if t.posts > t.judged}
+    rows = []
+    if unjudged:
+        listed = ", ".join(f"{filters.names.of('language', k)} {n:,}" for k, n in unjudged.items())
+        detail, total = f"Neither flagged nor clean. {listed}.", sum(unjudged.values())
+        rows.append(
+            markup.row(None, "Languages not covered", detail, markup.chip(count(total, "post")))
         )
-        for trend in sorted(filters.trends("language"), key=lambda t: t.judged - t.posts)
-        if (unjudged := trend.posts - trend.judged)
-    ]
     rows += [
         markup.row(
             None,

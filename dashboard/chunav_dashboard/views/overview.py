@@ -4,9 +4,10 @@ from datetime import UTC, datetime
 
 import streamlit as st
 
+from chunav_core.post import UNDATED
 from chunav_dashboard import charts, markup, timelines
 from chunav_dashboard.figures import rate_figure, show_figures
-from chunav_dashboard.filter_bar import heading
+from chunav_dashboard.filter_bar import heading, known_sources
 from chunav_dashboard.filters import Filters, read_filters
 from chunav_dashboard.incident_rows import health, incident_row, most_urgent_first, troubles
 from chunav_dashboard.navigation import REFRESH_SECONDS, explaining_trouble, link
@@ -60,6 +61,8 @@ def _report(filters: Filters) -> None:
         timelines.Line("Identity hate", kinds.identity, ORANGE, "identity"),
     )
     charts.show(timelines.rates(filters, *lines), "Over time", filters.behind(show="flagged"))
+    if UNDATED in known_sources(filters.site):
+        markup.note("Some posts came with no date. They stand at the time of their import.")
     for column, grouping in zip(st.columns(3, gap="large"), _IN_BRIEF, strict=True):
         with column:
             found = states.trends if grouping == "state" else filters.trends(grouping)
@@ -92,8 +95,7 @@ def _attention(filters: Filters, states: StateReport) -> None:
     _feeds(site, filters.newest)
     st.subheader("Worse than normal", anchor=False)
     worse = states.worse()
-    calm = "No state is clearly above its normal." if states.compared.states else states.basis
-    markup.rows(worse[:_MOST_LISTED], calm)
+    markup.rows(worse[:_MOST_LISTED], states.calm)
     if len(worse) > _MOST_LISTED:
         link(f"All {count(len(worse), 'state')}", "states", filters.query, "worse")
 

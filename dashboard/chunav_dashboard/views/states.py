@@ -32,7 +32,7 @@ def draw(site: Site) -> None:
         _map(site, states)
     with right:
         st.subheader("Worse than normal", anchor=False)
-        markup.rows(states.worse(), "No state is clearly above its normal.")
+        markup.rows(states.worse(), states.calm)
         markup.note(states.basis)
         charts.ranking(filters, "Flagged rate by state", "state", states.trends, 10)
     state_by(filters, "target")
