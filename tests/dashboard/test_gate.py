@@ -7,16 +7,19 @@ from types import SimpleNamespace
 
 import httpx
 import pytest
+from starlette.responses import PlainTextResponse
+from starlette.testclient import TestClient
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from chunav_core.roles import Visitor
+from chunav_dashboard.gate.door import Door
 from chunav_dashboard.gate.downloads import Downloads
 from chunav_dashboard.gate.forms import COOKIE
 from chunav_store import accounts, attempts, sign_ins
-from chunav_store.database import Database
+from chunav_store.database import Database, DatabaseUnavailable
 from tests.support.browser import PASSWORD
 from tests.support.processes import Shell, dashboard_answers, free_port, wait_until
 
@@ -173,6 +176,17 @@ def test_an_open_page_follows_the_account(server, web, form):
         assert "Add user" in draw(socket)
         accounts.remove_user(server.database, form["name"])
         assert draw(socket) == "reload"
+
+
+def test_an_outage_lets_nobody_in_and_does_not_name_the_database(tmp_path, monkeypatch):
+    def down():
+        raise DatabaseUnavailable("cannot use the database at its-own-name")
+
+    with closing(Database(f"sqlite:///{tmp_path}/chunav.db")) as database:
+        monkeypatch.setattr(database, "transaction", down)
+        web = TestClient(Door(PlainTextResponse("a page"), database, timedelta(hours=1)))
+        for answer in (web.post("/sign-in"), web.get("/", headers={"cookie": f"{COOKIE}=x"})):
+            assert answer.status_code == 503 and "its-own-name" not in answer.text
 
 
 def test_a_page_that_repeats_an_address_as_text_does_not_offer_that_file():

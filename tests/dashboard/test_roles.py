@@ -65,9 +65,13 @@ def listen(page):
     return frames
 
 
+def settle(page):
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
 def drawn(page, heading):
     expect(page.get_by_role("heading", name=heading, exact=True)).to_be_visible()
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    settle(page)
     assert page.get_by_test_id("stException").count() == 0, heading
 
 
@@ -90,7 +94,9 @@ def button(page, name):
 
 def download(page, desk, name):
     """The file behind a button, having checked that its address serves nobody else."""
-    with page.expect_download() as started:
+    expect(button(page, name)).to_be_visible()
+    settle(page)  # each run gives the button a new file
+    with page.expect_download(timeout=60_000) as started:
         button(page, name).click()
 
     def fetch(cookies):
@@ -158,7 +164,9 @@ def test_downloads_with_handles_serve_only_whoever_asked(desk, page, role):
     page.keyboard.press("Escape")
     open_page(page, "review")
     page.get_by_text("Show posts, which may be abusive").click()
-    assert HIDDEN in download(page, desk, "File as evidence")
+    button(page, "File as evidence").click()
+    assert HIDDEN in download(page, desk, "Download the bundle")
+    page.keyboard.press("Escape")
     page.get_by_role("radio", name="Trail").click()
     download(page, desk, "Download labels for training")
 
