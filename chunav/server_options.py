@@ -1,8 +1,14 @@
 """Options that the dashboard and the HTTP API share."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
+
+from chunav.terminal import say
+
+if TYPE_CHECKING:
+    from chunav_dashboard.gate.exposure import Exposure
+    from chunav_store.database import Database
 
 Host = Annotated[
     str, Option("--host", help="The address to listen on. Any but loopback implies --accounts.")
@@ -19,3 +25,12 @@ AllowHost = Annotated[
 Accounts = Annotated[
     bool, Option("--accounts", help="Require a sign-in, or a token, on loopback too.")
 ]
+
+
+def announce(exposure: "Exposure", port: int, database: "Database") -> None:
+    """Say where the dashboard is, and how to get in."""
+    from chunav_store.accounts import all_users
+
+    say(f"Dashboard: {exposure.url(port)} (Ctrl+C stops it)")
+    if exposure.accounts and not all_users(database):
+        say("Nobody can sign in yet. Add the first user: chunav user add NAME --role admin")

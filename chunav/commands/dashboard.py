@@ -6,7 +6,6 @@ from typing import Annotated
 from typer import Option
 
 from chunav import options, server_options
-from chunav.terminal import say
 
 
 def dashboard(
@@ -23,14 +22,11 @@ def dashboard(
     """Serve the dashboard."""
     from chunav_dashboard.gate.exposure import expose
     from chunav_dashboard.server import Site, check_port, serve
-    from chunav_store.accounts import all_users
     from chunav_store.database import Database
 
     campaign = options.open_campaign(campaign_file)
     exposure = expose(host, allow_host or (), accounts=accounts)
     check_port(host, port)
     site = Site(Database(db), campaign, accounts=accounts)
-    say(f"Dashboard: {exposure.url(port)} (Ctrl+C stops it)")
-    if exposure.accounts and not all_users(site.database):
-        say("Nobody can sign in yet. Add the first user: chunav user add NAME --role admin")
+    server_options.announce(exposure, port, site.database)
     serve(site, host, port, names=allow_host or (), sign_in_lasts=timedelta(hours=sign_in_hours))
