@@ -6,6 +6,7 @@ from functools import partial
 
 from chunav_store.deletions import expire_tombstones
 from chunav_store.retention import enforce_retention
+from chunav_store.summaries import summarise
 from chunav_stream.alerts.jobs import alert_jobs
 from chunav_stream.job import Job, run_jobs
 from chunav_stream.pipeline import Pipeline
@@ -16,6 +17,7 @@ def start_jobs(pipeline: Pipeline, stopping: threading.Event) -> None:
     database, campaign = pipeline.database, pipeline.campaign
     jobs = [
         Job("topics", timedelta(seconds=campaign.topics.update_seconds), pipeline.topics.update),
+        Job("summaries", timedelta(minutes=1), partial(summarise, database)),
         Job("tombstones", timedelta(hours=1), partial(expire_tombstones, database)),
         Job(
             "retention", timedelta(hours=1), partial(enforce_retention, database, campaign.privacy)
