@@ -1,6 +1,7 @@
 """Evidence and exports, offered wherever posts are listed."""
 
 from collections.abc import Collection
+from functools import partial
 from io import BytesIO
 
 import streamlit as st
@@ -12,8 +13,7 @@ from chunav_store.evidence import Bundle, build_bundle
 from chunav_store.export import MEDIA_TYPES, ExportFormat, export_posts
 from chunav_store.selection import Selection
 
-_FORMATS: dict[ExportFormat, str] = {
-    "xlsx": "Excel",
+_OTHER_FORMATS: dict[ExportFormat, str] = {
     "csv": "CSV",
     "jsonl": "JSON Lines",
     "parquet": "Parquet",
@@ -50,10 +50,9 @@ def offer_export(site: Site, selection: Selection, size: int, *, grouped: bool =
     if size > MOST_EXPORTED:
         st.caption(f"That is over {MOST_EXPORTED:,} posts. Narrow it, or use `chunav export`.")
         return
-    format = st.radio("Format", list(_FORMATS), format_func=_FORMATS.__getitem__, horizontal=True)
     identities = current_visitor().may("reviewer") and st.checkbox("With handles and links")
 
-    def contents() -> bytes:
+    def contents(format: ExportFormat) -> bytes:
         file, zone = BytesIO(), site.campaign.zone
         export_posts(
             site.database,
@@ -66,5 +65,12 @@ def offer_export(site: Site, selection: Selection, size: int, *, grouped: bool =
         )
         return file.getvalue()
 
-    name = f"chunav-posts.{format}"
-    st.download_button("Download the posts", contents, name, MEDIA_TYPES[format], on_click="ignore")
+    def button(label: str, format: ExportFormat) -> None:
+        name, make = f"chunav-posts.{format}", partial(contents, format)
+        st.download_button(label, make, name, MEDIA_TYPES[format], on_click="ignore")
+
+    button("Download the posts", "xlsx")
+    st.caption("That is for Excel. Or as:")
+    with st.container(horizontal=True, gap="xsmall"):
+        for format, label in _OTHER_FORMATS.items():
+            button(label, format)

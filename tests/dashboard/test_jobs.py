@@ -238,9 +238,9 @@ def test_9_give_a_journalist_a_number_that_can_be_defended(observer, desk):
     observer.sees("2 posts from 2 accounts")
     observer.page.reload()
     observer.presses("Export")
-    observer.page.get_by_text("CSV", exact=True).click()
+    observer.sees("With handles and links")
     observer.check()
-    with observer.downloads("Download the posts").open(encoding="utf-8-sig") as file:
+    with observer.downloads("CSV").open(encoding="utf-8-sig") as file:
         assert [row["text"] for row in csv.DictReader(file)] == [NEWS, JIBE]
 
 

@@ -85,8 +85,8 @@ def _controls(filters: Filters) -> Selection:
         format_func=lambda level: level.capitalize() or "Any",
         **bound("severity", severity),
     )
-    fields = _KINDS[kind][1] | {"search": search, "severity": (severity,) if severity else ()}
-    fields |= _behind_a_link(filters.site)
+    fields = _KINDS[kind][1] | _behind_a_link(filters.site)
+    fields.update(search=search, severity=(severity,) if severity else ())
     if fields.keys() <= set(Selection.__struct_fields__):
         return replace(filters.selection, **fields)
     return Narrowed(**asdict(filters.selection) | fields)
