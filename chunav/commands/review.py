@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option, Typer
 
-from chunav import options
+from chunav import filter_options, options
 from chunav.output import print_rows
 from chunav.saving import new_file
 from chunav.terminal import say
@@ -47,6 +47,7 @@ def trail(
 @app.command()
 def export(
     output: Annotated[Path, Option("--output", help="A new file, ending in .jsonl or .csv.")],
+    identities: filter_options.Identities = False,
     db: options.Db = options.DEFAULT_DB,
 ) -> None:
     """Write reviewed posts with their labels, for `chunav train` and `chunav evaluate`."""
@@ -59,7 +60,7 @@ def export(
     is_csv = output.suffix.lower() == ".csv"
     if not (is_csv or output.suffix.lower() == ".jsonl"):
         raise ChunavError(f"{output} must end in .jsonl or .csv")
-    if not (rows := list(training_rows(Database(db, must_exist=True)))):
+    if not (rows := list(training_rows(Database(db, must_exist=True), identities=identities))):
         raise ChunavError("no post with its text has been reviewed; the dashboard has the queue")
     encoding = "utf-8-sig" if is_csv else "utf-8"  # Excel needs the mark to read Hindi and Tamil
     with (

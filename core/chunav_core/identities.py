@@ -1,5 +1,6 @@
 """The parts of a post that name a person, and the pseudonyms that stand for them."""
 
+from collections.abc import Callable
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ _HANDLE = rf"[@＠](?P<handle>\w++(?:[.-][a-z\d_]++){{0,8}}+(?:@{_DOMAIN})?)"
 # WhatsApp sets a mentioned name, spaces and all, between these two marks.
 _NAME = r"@\u2068(?P<handle>[^\u2069]{1,100}+)\u2069"
 IDENTIFIER = regex.compile(rf"{_ADDRESS}|{_NAME}|{_HANDLE}|(?P<email>{_EMAIL})", regex.IGNORECASE)
+_SPACED_NAME = regex.compile(_NAME)
 _OPAQUE_ID = regex.compile(r"[\w.-]*")
 
 
@@ -30,13 +32,7 @@ class Pseudonyms(NamedTuple):
 
     def text(self, source: str, text: str) -> str:
         """Each @handle becomes its pseudonym, and links and email addresses are taken out."""
-
-        def stand_in(found: regex.Match[str]) -> str:
-            if found["handle"]:
-                return f"@{self.author(source, found['handle'])}"
-            return "[email]" if found["email"] else "[link]"
-
-        return IDENTIFIER.sub(stand_in, text) if may_identify(text) else text
+        return labelled(text, lambda handle: f"@{self.author(source, handle)}")
 
     def id(self, source: str, id: str, author: str | None = None) -> str:
         """A post's id, unless it is an address or holds an account, as Bluesky's do."""
@@ -49,7 +45,27 @@ class Pseudonyms(NamedTuple):
         return blake2b(f"{source}\n{name}".encode(), key=self.key, digest_size=size).hexdigest()
 
 
-def may_identify(text: str) -> bool:
+def labelled(text: str, name: Callable[[str], str] = lambda _: "[handle]") -> str:
+    """With a label for each link and email address, and `name` for each @handle."""
+
+    def label(found: regex.Match[str]) -> str:
+        if found["handle"]:
+            return name(found["handle"])
+        return "[email]" if found["email"] else "[link]"
+
+    return replace_identifiers(text, label)
+
+
+def replace_identifiers(text: str, by: str | Callable[[regex.Match[str]], str]) -> str:
+    return IDENTIFIER.sub(by, text) if _may_identify(text) else text
+
+
+def tokens(text: str) -> list[str]:
+    """Split at spaces, so that each identifier lies within one token."""
+    return (_SPACED_NAME.sub("@name", text) if "\u2068" in text else text).split()
+
+
+def _may_identify(text: str) -> bool:
     """A quick test that `IDENTIFIER` could match."""
     return "@" in text or "/" in text or "＠" in text or "www." in text.lower()
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import regex
 
 from chunav_core.errors import ChunavError
-from chunav_core.identities import IDENTIFIER, may_identify
+from chunav_core.identities import IDENTIFIER, replace_identifiers, tokens
 from chunav_core.memo import Memo
 from chunav_core.spelling import fold
 from chunav_core.text import normalise
@@ -38,7 +38,7 @@ class Search(NamedTuple):
 
 def searchable(text: str) -> str:
     """Each word, folded and between spaces. Handles and links are left out, as they name people."""
-    return f" {''.join(map(_WORDS.__getitem__, text.split()))}"
+    return f" {''.join(map(_WORDS.__getitem__, tokens(text)))}"
 
 
 def parse_search(typed: str) -> Search:
@@ -78,8 +78,7 @@ def _words(token: str) -> str:
         return f"{token[:_LONGEST_WORD].lower()} "
     if token.startswith("https://"):
         return ""
-    token = normalise(token)
-    found = _WORD.findall(IDENTIFIER.sub(" ", token) if may_identify(token) else token)
+    found = _WORD.findall(replace_identifiers(normalise(token), " "))
     # An emoji folds to nothing, and stays as it is.
     return "".join([f"{(fold(word) or word)[:_LONGEST_WORD]} " for word in found])
 

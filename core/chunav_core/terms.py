@@ -7,8 +7,9 @@ from itertools import chain
 
 import regex
 
+from chunav_core.identities import replace_identifiers, tokens
 from chunav_core.memo import Memo
-from chunav_core.text import HASHTAG, LINK, MENTION, normalise
+from chunav_core.text import HASHTAG, LINK, normalise
 
 GAP = ""
 """Stands where something was left out, so that a phrase cannot reach across it."""
@@ -20,7 +21,7 @@ _CACHED = 200_000
 
 def words_and_gaps(text: str) -> list[str]:
     """Vowel signs are kept. Links, mentions and hashtags are not, as in the CHUNAV paper."""
-    return list(chain.from_iterable(map(_WORDS.__getitem__, text.split())))
+    return list(chain.from_iterable(map(_WORDS.__getitem__, tokens(text))))
 
 
 def terms(text: str) -> list[str]:
@@ -36,7 +37,7 @@ def _words(token: str) -> tuple[str, ...]:
     if token.isascii() and token.isalpha():  # most new tokens; twice as quick as below
         word = token.lower()
         return (word if 3 <= len(word) <= 30 and word not in _stop_words() else GAP,)
-    bare = HASHTAG.sub(".", MENTION.sub(".", LINK.sub(".", normalise(token)))).casefold()
+    bare = HASHTAG.sub(".", replace_identifiers(normalise(token), ".")).casefold()
     found = map(_TERM.fullmatch, _PIECE.findall(bare))
     return tuple(term[1] if term and term[1] not in _stop_words() else GAP for term in found)
 

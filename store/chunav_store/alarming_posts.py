@@ -5,6 +5,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from chunav_core.identities import labelled
 from chunav_core.post import UNDATED
 from chunav_store.database import Database
 from chunav_store.schema.posts import merged_messages, posts
@@ -21,7 +22,7 @@ def flagged_posts(database: Database, since: int, until: int) -> list[Any]:
 
 def pasted_posts(database: Database, since: datetime, now: datetime, accounts: int) -> list[Any]:
     """Flagged posts, reposts aside, whose `message` that many accounts have posted."""
-    counted = [posts.c.hate, posts.c.repost_of.is_(None), posts.c.created_at.between(since, now)]
+    counted = [posts.c.hate, posts.c.original.is_(None), posts.c.created_at.between(since, now)]
     counted.append(posts.c.source != UNDATED)
     widespread = sa.select(posts.c.message).where(*counted).group_by(posts.c.message)
     widespread = widespread.having(sa.func.count(posts.c.author.distinct()) >= accounts)
@@ -36,5 +37,6 @@ def former_names(database: Database, message: str) -> list[str]:
 
 
 def post_text(database: Database, seq: int) -> str:
-    """Empty once the post is deleted."""
-    return "".join(text for (text,) in database.rows(sa.select(posts.c.text).filter_by(seq=seq)))
+    """Without its handles and links. Empty once the post is deleted."""
+    rows = database.rows(sa.select(posts.c.text).filter_by(seq=seq))
+    return labelled(rows[0].text) if rows else ""

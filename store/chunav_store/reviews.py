@@ -8,6 +8,7 @@ import msgspec
 import sqlalchemy as sa
 
 from chunav_core.errors import ChunavError
+from chunav_core.identities import replace_identifiers
 from chunav_core.labels import Labels
 from chunav_core.verdict import SEVERITIES
 from chunav_store.claims import QUEUE, Claim, claim_first
@@ -122,7 +123,7 @@ def trail(
         return [msgspec.convert(tuple(row), Review) for row in rows]
 
 
-def training_rows(database: Database) -> Iterator[dict[str, Any]]:
+def training_rows(database: Database, *, identities: bool = False) -> Iterator[dict[str, Any]]:
     """`TRAINING_COLUMNS` of each post's standing review, if it is decided and the text is here."""
     newest = sa.select(sa.func.max(reviews.c.id)).group_by(reviews.c.seq).correlate(None)
     query = sa.select(*posts.c["seq", "text", "language"], *reviews.c["labels", "audit"])
@@ -130,4 +131,6 @@ def training_rows(database: Database) -> Iterator[dict[str, Any]]:
     for seq, text, language, labels, audit in database.rows(query.order_by(reviews.c.id)):
         if labels["hate"] is not None:
             queue = "audit" if audit else "worst-first"
-            yield {"post": seq, "text": text, **labels, "language": language, "queue": queue}
+            # Models pass over a mention, and would learn from a label or a pseudonym.
+            shown = text if identities else replace_identifiers(text, "@user")
+            yield {"post": seq, "text": shown, **labels, "language": language, "queue": queue}

@@ -11,6 +11,7 @@ from chunav_core.keywords import Keyword, keywords
 from chunav_core.rising import Rising, rising_terms
 from chunav_core.terms import SUBJECTS, terms
 from chunav_store.database import Database
+from chunav_store.pseudonyms import pseudonyms_of
 from chunav_store.rollups import BUCKET_SECONDS, bucket_of
 from chunav_store.schema.posts import posts, rollups
 from chunav_store.selection import Selection
@@ -78,7 +79,7 @@ def class_keywords(database: Database, selection: Selection, most: int) -> list[
 
 
 def topic_examples(database: Database, topic: Topic, selection: Selection, most: int) -> list[str]:
-    """Posts of the topic that have most of its top words, and no two copies of one message."""
+    """Posts that have most of the topic's top words, under pseudonyms, no two of them copies."""
     words = [word for term in topic.words[:20] for word in term.split("_")]
     weights = {SUBJECTS[word]: 1 / (rank + 5) for rank, word in enumerate(words)}
 
@@ -87,8 +88,11 @@ def topic_examples(database: Database, topic: Topic, selection: Selection, most:
         return sum(weights.get(subject, 0) for subject in subjects) / (len(subjects) + 20)
 
     within = replace(selection, topic=(topic.id,))
-    rows = sample(database, within, _EXAMPLE_SAMPLE, "message", "text") if most else []
-    return sorted({row.message: row.text for row in rows}.values(), key=fit, reverse=True)[:most]
+    rows = sample(database, within, _EXAMPLE_SAMPLE, "message", "source", "text") if most else []
+    distinct = {row.message: row for row in rows}.values()
+    best = sorted(distinct, key=lambda row: fit(row.text), reverse=True)[:most]
+    names = pseudonyms_of(database)
+    return [names.text(row.source, row.text) for row in best]
 
 
 def _time(bucket: int) -> datetime:

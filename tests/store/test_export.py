@@ -111,3 +111,10 @@ def test_the_key_is_the_databases_own_or_the_environments(database_url, tmp_path
     monkeypatch.setenv(KEY_VARIABLE, "short")
     with pytest.raises(ChunavError, match="at least 16"):
         pseudonym(other)
+
+
+def test_a_text_cannot_write_a_workbooks_own_xml(database):
+    cell = '<r><t>a</t></r></is></c><c r="Z2"><f>1+1</f></c><c t="inlineStr"><is><r><t>b</t></r>'
+    texts = [cell, "<r>a & b</r>"]
+    write_batch(database, [judged(n, text=text, minutes=-n) for n, text in enumerate(texts)])
+    assert [row["text"] for row in exported(database, "xlsx")] == texts
