@@ -15,7 +15,8 @@ from chunav_store.schema.posts import mentions, posts, rollups
 from chunav_store.selection import Selection
 from chunav_store.trends import Trend
 
-_AUTHOR = sa.func.nullif(posts.c.author, "", type_=sa.Text)
+# As for a pseudonym, neither letter case nor an "@" makes another author.
+_AUTHOR = sa.func.nullif(sa.func.lower(sa.func.ltrim(posts.c.author, "@")), "", type_=sa.Text)
 # A source's name has no line break, and one handle on two platforms is two authors.
 _AUTHORS = sa.func.count(sa.distinct(posts.c.source + "\n" + _AUTHOR))
 _NO_AUTHOR = sa.func.count() - sa.func.count(_AUTHOR)
@@ -121,7 +122,7 @@ def most_pasted(
         posts.c.message,
         count(),
         count().filter(posts.c.hate),
-        count().filter(posts.c.original.is_not(None) | posts.c.text.like("RT @%")),
+        count().filter(posts.c.original.is_not(None)),
         _AUTHORS,
         _NO_AUTHOR,
         *map(_of_first_copy, ("created_at", "source", "id")),

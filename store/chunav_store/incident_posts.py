@@ -36,7 +36,7 @@ def _in_alarm(incident: Incident, alarm: Alarm) -> sa.ColumnElement[bool]:
             example = sa.select(posts.c.message).filter_by(seq=alarm.post).correlate(None)
             copy = (posts.c.message == subject) | (posts.c.message == example.scalar_subquery())
             pasted = posts.c.created_at.between(min(alarm.since, earliest), alarm.latest)
-            return sa.and_(posts.c.hate, posts.c.repost_of.is_(None), copy, pasted)
+            return sa.and_(posts.c.hate, posts.c.original.is_(None), copy, pasted)
     return sa.false()
 
 

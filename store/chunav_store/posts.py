@@ -12,6 +12,7 @@ from chunav_core.copies import marks_of
 from chunav_core.filter import DropReason
 from chunav_core.places import Placement
 from chunav_core.post import Deletion, Post
+from chunav_core.reposts import completes, without_credit
 from chunav_core.search import searchable
 from chunav_core.verdict import Judgement
 from chunav_store.bulk import add_rows, filled_columns
@@ -40,12 +41,18 @@ class Written(NamedTuple):
     edited: int
 
 
-def stored_versions(database: Database, keys: Collection[str]) -> set[tuple[str, datetime | None]]:
-    """The key and `edited_at` of each of these posts that is stored."""
+def unseen(database: Database, arrivals: Sequence[Post]) -> list[Post]:
+    """Those of which this version is not stored, or is stored cut short."""
+    keys = [post.key for post in arrivals]
     with database.transaction() as connection:
-        query = sa.select(posts.c.key, posts.c.edited_at)
+        query = sa.select(*posts.c["key", "edited_at", "text"])
         rows = connection.execute(query.where(among(connection, posts.c.key, keys)))
-        return {(key, edited_at) for key, edited_at in rows}
+        known = {(key, edited_at): text for key, edited_at, text in rows}
+    return [
+        post
+        for key, post in zip(keys, arrivals, strict=True)
+        if (text := known.get((key, post.edited_at))) is None or completes(post.text, text)
+    ]
 
 
 def write_batch(
@@ -85,14 +92,14 @@ def apply_batch(
 
 def _keep_newest(connection: sa.Connection, versions: list[_Row]) -> Written:
     keys = {version["key"] for version in versions}
-    stored = _find(connection, posts, keys, posts.c.seq, *COUNTED_COLUMNS)
+    stored = _find(connection, posts, keys, *posts.c["seq", "text"], *COUNTED_COLUMNS)
     filtered = _find(connection, dropped, keys, *dropped.c["created_at", "reason"])
     newest: dict[str, _Row] = {}
     new = edited = 0
     for version in sorted(versions, key=_rank):
         key = version["key"]
         last = newest.get(key) or stored.get(key) or filtered.get(key)
-        if last is None or _rank(version) > _rank(last):
+        if last is None or _supersedes(version, last):
             newest[key] = version
             if _is_kept(version):
                 is_edit = last is not None and _is_kept(last)
@@ -145,8 +152,20 @@ def _is_kept(version: PostRow) -> bool:
     return "reason" not in version
 
 
+def _supersedes(version: PostRow, last: PostRow) -> bool:
+    if _rank(version) != _rank(last):
+        return _rank(version) > _rank(last)
+    return _is_kept(version) and completes(version["text"], last["text"])
+
+
 def _rank(version: PostRow) -> tuple[datetime, bool]:
     return version["edited_at"] or _UNEDITED, _is_kept(version)
+
+
+def _original(post: Post) -> str | None:
+    if post.repost_of:
+        return Deletion(source=post.source, id=post.repost_of).key
+    return "" if without_credit(post.text) != post.text else None
 
 
 def _row(judged: JudgedPost) -> _Row:
@@ -162,7 +181,7 @@ def _row(judged: JudgedPost) -> _Row:
         asdict(judged.judgement),
         key=post.key,
         words=searchable(post.text),
-        original=Deletion(source=post.source, id=post.repost_of).key if post.repost_of else None,
+        original=_original(post),
         bucket=bucket_of(post.created_at),
         deleted_at=None,
         state=state,

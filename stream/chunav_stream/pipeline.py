@@ -12,7 +12,7 @@ from chunav_core.places import locate
 from chunav_core.post import Deletion, Event, Post
 from chunav_core.watch import Watch
 from chunav_store.database import Database
-from chunav_store.posts import JudgedPost, apply_batch, stored_versions
+from chunav_store.posts import JudgedPost, apply_batch, unseen
 from chunav_stream.tally import Tally
 from chunav_stream.topics.keeper import TopicKeeper
 
@@ -42,8 +42,7 @@ class Pipeline:
     def texts_to_come(self, events: Sequence[Event]) -> list[str]:
         """The texts that `process` would store, of up to 10,000 of these posts."""
         posts = [e for e in events[:: -(-len(events) // 10_000)] if isinstance(e, Post)]
-        known = stored_versions(self.database, [post.key for post in posts])
-        new = (post.text for post in posts if (post.key, post.edited_at) not in known)
+        new = (post.text for post in unseen(self.database, posts))
         return [text for text in new if not self._reason_to_drop(text)]
 
     def process(self, batch: Sequence[Event]) -> Tally:
@@ -53,13 +52,9 @@ class Pipeline:
         """
         deletions = [event for event in batch if isinstance(event, Deletion)]
         posts = [event for event in batch if isinstance(event, Post)]
-        keys = [post.key for post in posts]
-        known = stored_versions(self.database, keys)
         kept: list[Post] = []
         drops: list[tuple[Post, DropReason]] = []
-        for key, post in zip(keys, posts, strict=True):
-            if (key, post.edited_at) in known:
-                continue
+        for post in unseen(self.database, posts):
             if reason := self._reason_to_drop(post.text):
                 drops.append((post, reason))
             else:

@@ -14,7 +14,7 @@ from chunav_core.post import Deletion, Post
 from chunav_store.browse import dropped_counts, find_posts
 from chunav_store.database import Database
 from chunav_store.deletions import TOMBSTONE_LIFE, expire_tombstones
-from chunav_store.posts import JudgedPost, apply_batch
+from chunav_store.posts import JudgedPost, apply_batch, unseen
 from chunav_store.schema.posts import actor_rollups, dropped, mentions, posts, rollups
 from chunav_store.selection import Selection
 from chunav_store.trends import trends
@@ -143,3 +143,29 @@ def test_the_summary_names_edits_and_deletions_only_when_there_are_some(database
     changes = [post(1, "Long queues to vote for the DMK", edited_at=LATER), deletion(2)]
     assert str(pipeline.process(changes)) == f"read 2, stored 0, {plain}, edits 1, deletions 1"
     assert stored(database, "actors") == [(["dmk"],), ([],)]
+
+
+WHOLE = "Long queues & no water at the booth since morning, and nobody from the DMK has come"
+
+
+@pytest.mark.parametrize(
+    "cut",
+    [
+        "Long queues &amp; no water at the booth si…",
+        "Long queues & no water at the booth… https://t.co/abc",
+        "RT @asha: Long queues & no water at ...",
+    ],
+)
+def test_a_whole_text_wins_over_one_cut_short(database, cut):
+    short, whole = judged(1, text=cut), judged(1, text=WHOLE, hate=True)
+    deliver(database, short)
+    assert unseen(database, [short.post, whole.post]) == [whole.post]
+    assert [deliver(database, one) for one in (whole, short, whole)] == [(0, 1), (0, 0), (0, 0)]
+    assert (stored(database, "text"), counts(database)) == ([(WHOLE,)], [(1, 1)])
+    assert unseen(database, [short.post, whole.post]) == []
+
+
+def test_nothing_but_its_own_rest_replaces_a_text_that_trails_off(database):
+    for text in ("Wait for it… https://t.co/abc", "Wait for it", "wait for it cleaned and longer"):
+        deliver(database, judged(1, text=text))
+    assert stored(database, "text") == [("Wait for it… https://t.co/abc",)]

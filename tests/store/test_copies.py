@@ -1,11 +1,14 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
+import sqlalchemy as sa
 
 from chunav_core.campaign import find_zone
 from chunav_core.post import Deletion
+from chunav_store.alarming_posts import pasted_posts
 from chunav_store.copies import most_pasted, spread, with_spreads
 from chunav_store.posts import apply_batch, write_batch
+from chunav_store.retention import purge
 from chunav_store.selection import Selection
 from chunav_store.trends import trends
 from tests.support.posts import NOON, judged
@@ -90,3 +93,22 @@ def test_hours_and_days_hold_the_same_posts_as_in_a_trend(database, zone):
     for by in (["5min"], ["hour"], ["day"], ["day", "hour"]):
         found = rows(database, by, zone=find_zone(zone))
         assert [row["authors"] for row in found] == [row["posts"] for row in found]
+
+
+def test_a_repost_stays_one_whether_it_has_only_a_credit_or_its_text_is_erased(database):
+    batch = [
+        judged(1, text=PASTED, hate=True, author="a"),
+        judged(2, text=PASTED, hate=True, author="b", repost_of="1"),
+        judged(3, text=f"RT @a: {PASTED}", hate=True, author="c"),
+    ]
+    write_batch(database, batch)
+    apply_batch(database, [], {}, [Deletion(source="test", id="1")])
+    assert pasted_posts(database, NOON, NOON, accounts=1) == []
+    purge(database, NOON + timedelta(days=1))
+    assert most_pasted(database, Selection(), 1)[0].reposts == 2
+    assert len(database.rows(sa.text("SELECT key FROM chunav_posts WHERE repost"))) == 2
+
+
+def test_one_pseudonym_is_one_author(database):
+    write_batch(database, [judged(name, author=name) for name in ("Asha", "@asha", "bala")])
+    assert spread(database, Selection()).authors == 2

@@ -24,7 +24,7 @@ posts = sa.Table(
     sa.Column("geotag", sa.Text),
     sa.Column("url", sa.Text),
     sa.Column("repost_of", sa.Text),
-    sa.Column("original", sa.String(32)),  # the key of the post that this one reposts
+    sa.Column("original", sa.String(32)),  # a repost's original's key, or "" if that is unknown
     sa.Column("edited_at", UtcTime),
     sa.Column("deleted_at", UtcTime),  # when it, or its original, was deleted; the text is then ""
     sa.Column("message", sa.String(16), nullable=False),  # shared by its copies
