@@ -14,6 +14,8 @@ _SPREADSHEET_START = datetime.fromisoformat("1899-12-30")
 _YEAR_LAST = re.compile(r"(?<![\d:./-])(\d{1,2})([/. -])(\d{1,2})\2(\d{4}|\d{2})(?![\d:/])")
 # After a date, 10.30 is a clock. Python would take it for 0.3 seconds past ten.
 _ODD_CLOCK = re.compile(r"^([^:]{5,30}?\d,?)[ T_](\d\d?)([.-])(\d\d)(?:\3(\d\d))?(?![\d.:])")
+# dateutil would keep the second, which may be an offset that has lost its sign.
+_TWO_CLOCKS = re.compile(r"\d:\d\d(?:\.\d+)?(?: ?[AaPp][Mm])? \d\d?:\d\d")
 # dateutil would flip the sign after a zone's name, as POSIX does.
 _NAME_BY_OFFSET = re.compile(r"(?:GMT|UTC|IST) ?(?=[+-]\d)|(?<=[+-]\d{4}) (?:\(.*\)|[A-Z]{3,4})$")
 _LONG_ZONE = re.compile(r"(India|Eastern|Pacific) (Standard|Daylight) Time")
@@ -60,6 +62,10 @@ def parse_time(text: str, order: DateOrder | None = None) -> datetime:
     if len(text) > 100:
         raise ValueError(f"cannot read the time {text[:40]!r}")
     spelled = _NAME_BY_OFFSET.sub("", " ".join(w for w in clocked.split() if w not in "·-"))
+    if _TWO_CLOCKS.search(spelled):
+        raise ValueError(
+            f"the time {text!r} has two clocks; an offset needs its sign, as in +05:30"
+        )
     spelled = _year_first(_short_zone(spelled), order)
     try:
         if time := _common_spelling(spelled):

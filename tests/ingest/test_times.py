@@ -82,3 +82,12 @@ def test_what_is_not_a_whole_time_is_refused(text):
 def test_a_clock_with_dots_is_neither_a_fraction_nor_a_date():
     assert parse_time("2024-04-19 06.30").replace(tzinfo=UTC) == NOON
     assert order_shown("01/02/2024 10.30.15") is order_shown("2024-04-19 10.30.15") is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["2024-04-19T13:00 01:00", "2024-04-19 13:00:00.5 05:30", "19 Apr 2024 1:00 pm - 2:00 pm"],
+)
+def test_two_clocks_are_refused_as_an_offset_may_have_lost_its_sign(text):
+    with pytest.raises(ValueError, match="two clocks"):
+        parse_time(text)
