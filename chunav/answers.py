@@ -10,8 +10,9 @@ from zoneinfo import ZoneInfo
 from msgspec.structs import replace
 
 from chunav.options import open_campaign
-from chunav.output import saving
-from chunav.questions import parse_actors, parse_selection
+from chunav.questions import parse_actors, parse_message, parse_selection
+from chunav.saving import saving
+from chunav_core.campaign import Campaign
 from chunav_core.errors import ChunavError
 from chunav_store.browse import named_actors
 from chunav_store.copies import SPREAD_MEASURES, Message, most_pasted, with_spreads
@@ -19,7 +20,9 @@ from chunav_store.database import Database
 from chunav_store.export import MEDIA_TYPES, ExportFormat, export_posts, post_columns, post_row
 from chunav_store.groups import Grouping
 from chunav_store.listing import all_posts, find_posts
+from chunav_store.messages import current_name
 from chunav_store.selection import Selection
+from chunav_store.snapshot import snapshot
 from chunav_store.trends import MEASURES, trends
 
 Several = str | Iterable[str] | None
@@ -54,30 +57,36 @@ class Question(NamedTuple):
     def asked(
         cls, db: str, campaign_file: Path | None, filters: Mapping[str, Any]
     ) -> Iterator["Question"]:
-        """Read `Filters` as users type them, and hold the database open."""
+        """Holds the database open."""
+        campaign = open_campaign(campaign_file)
+        with closing(Database(db, must_exist=True)) as database:
+            yield cls.of(database, campaign, filters)
+
+    @classmethod
+    def of(cls, database: Database, campaign: Campaign, filters: Mapping[str, Any]) -> "Question":
+        """Read `Filters` as users type them."""
         if unknown := filters.keys() - Filters.__annotations__.keys():
             known = ", ".join(Filters.__annotations__)
             raise ChunavError(f"{min(unknown)!r} is not a filter: {known}")
-        campaign = open_campaign(campaign_file)
         given = {name: value for name, value in filters.items() if value is not None}
         since, until = (str(given.pop(end)) if end in given else None for end in ("since", "until"))
         plain: dict[str, Any] = {name: bool(given.pop(name, False)) for name in _AS_GIVEN}
-        plain |= {name: str(given.pop(name, "")).strip() for name in ("search", "message")}
+        plain["search"] = str(given.pop("search", "")).strip()
+        if message := str(given.pop("message", "")).strip():
+            plain["message"] = current_name(database, parse_message(message))
         lists = {name: as_words(value) for name, value in given.items()}
-        actors = lists.pop("actor", None)
-        selection = replace(parse_selection(since, until, lists, campaign.zone), **plain)
-        with closing(Database(db, must_exist=True)) as database:
-            if actors:
-                ids = parse_actors(actors, campaign.actors, named_actors(database))
-                selection = replace(selection, actor=ids)
-            yield cls(database, selection, campaign.zone)
+        if actors := lists.pop("actor", None):
+            plain["actor"] = parse_actors(actors, campaign.actors, named_actors(database))
+        selection = parse_selection(since, until, lists, campaign.zone)
+        return cls(database, replace(selection, **plain), campaign.zone)
 
     def rates(self, by: Sequence[Grouping], *, copies: bool) -> Table:
         database, selection, zone = self
-        found = trends(database, by, selection, zone)
         columns = [*by, *MEASURES, *(["mentions"] if selection.actor or "actor" in by else [])]
-        if copies:
-            return [*columns, *SPREAD_MEASURES], with_spreads(database, found, selection, zone)
+        with snapshot(database) as frozen:
+            found = trends(frozen, by, selection, zone)
+            if copies:
+                return [*columns, *SPREAD_MEASURES], with_spreads(frozen, found, selection, zone)
         return columns, [trend.as_row() for trend in found]
 
     def messages(self, most: int, *, identities: bool) -> Table:

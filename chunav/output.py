@@ -1,18 +1,14 @@
-"""Results, on standard output or in a file."""
+"""Results, on standard output."""
 
 import csv
-import os
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
-from pathlib import Path
-from typing import IO, Any, Literal
+from typing import Any, Literal
 
 import msgspec
 
 from chunav.terminal import one_line
-from chunav_core.errors import ChunavError
 from chunav_store.cells import csv_cell
 
 Format = Literal["table", "csv", "jsonl"]
@@ -30,31 +26,6 @@ def print_rows(columns: Sequence[str], rows: Rows, format: Format) -> None:
         writer.writerows([csv_cell(row[column]) for column in columns] for row in rows)
     else:
         _print_table(columns, rows)
-
-
-@contextmanager
-def saving(path: Path) -> Iterator[IO[bytes]]:
-    """A file that takes its place only once it is whole. "-" is standard output."""
-    if str(path) == "-":
-        yield sys.stdout.buffer
-        return
-    target = path.resolve()
-    draft = target.parent / f".{os.getpid()}.{target.name[-50:]}.part"
-    try:
-        if path.exists() and not path.is_file():  # a pipe or device must not be replaced
-            with path.open("wb") as stream:
-                yield stream
-            return
-        with draft.open("xb") as stream:
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-            yield stream
-        draft.replace(target)
-    except OSError as error:
-        raise ChunavError(f"cannot write {path}: {error.strerror}") from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()
 
 
 def _print_table(columns: Sequence[str], rows: Rows) -> None:

@@ -1,5 +1,6 @@
 """Groupings and filters, from the words that users type."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any, TypeVar, get_args
@@ -8,6 +9,7 @@ from zoneinfo import ZoneInfo
 from chunav_core.actors import ActorMatcher
 from chunav_core.errors import ChunavError
 from chunav_core.language import LANGUAGE_NAMES
+from chunav_core.post import EARLIEST, LATEST
 from chunav_core.settings.actors import ActorSettings
 from chunav_core.states import find_state
 from chunav_core.verdict import SEVERITIES, TARGETS
@@ -18,6 +20,8 @@ from chunav_store.selection import Selection
 
 T = TypeVar("T")
 Typed = Sequence[str] | None
+_LONG_AGO = EARLIEST.replace(year=1980)  # before any post, and a time that any system can hold
+_MESSAGE = re.compile("[0-7][0-9a-f]{15}")  # 63 bits
 
 
 def parse_groupings(typed: Typed) -> tuple[Grouping, ...]:
@@ -49,6 +53,12 @@ def parse_actors(typed: Typed, settings: ActorSettings, stored: Iterable[str]) -
     return _each(typed, find, "one actor's id, name or alias; `--by actor` lists the ids")
 
 
+def parse_message(typed: str) -> str:
+    if not _MESSAGE.fullmatch(id := typed.lower().removeprefix("'")):  # as a CSV file may give it
+        raise ChunavError(f"{typed!r} is not a message's id; `--messages 20` lists some")
+    return id
+
+
 def _each(typed: Typed, find: Callable[[str], T | None], expected: str) -> tuple[T, ...]:
     found = []
     for word in (word.strip() for words in typed or () for word in words.split(",")):
@@ -71,7 +81,7 @@ def _time(typed: str | None, zone: ZoneInfo) -> datetime | None:
         time = parse_time(typed.strip())
     except ValueError as error:
         raise ChunavError(f"{error}; write it as 2024-04-19 or 2024-04-19T18:30") from None
-    time = time.replace(tzinfo=time.tzinfo or zone)
+    time = min(max(time.replace(tzinfo=time.tzinfo or zone), _LONG_AGO), LATEST)
     if bucket_of(time) != time.timestamp():
         raise ChunavError(
             f"counts are kept for every five minutes, and {typed!r} falls between two"
@@ -91,5 +101,5 @@ _FILTERS: dict[str, tuple[Callable[[str], Any], str]] = {
         _one_of(LANGUAGE_NAMES, **{name: code for code, name in LANGUAGE_NAMES.items()}),
         "a language's name or code, such as Hindi or hi-Latn",
     ),
-    "source": (lambda word: word.casefold() or None, "a source"),
+    "source": (lambda word: word.casefold() if word and word.isprintable() else None, "a source"),
 }

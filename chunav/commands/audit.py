@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from chunav import filter_options as only
 from chunav import options
 from chunav.commands.alerts import By
 from chunav.output import print_rows
@@ -12,18 +13,17 @@ from chunav.terminal import say
 
 app = Typer(no_args_is_help=True, help="Draw a sample to review blind, and correct the rate by it.")
 
-Several = list[str] | None
 Id = Annotated[int | None, Argument(help="The audit's number. Default: the newest.", metavar="ID")]
 
 
 @app.command()
 def draw(
     size: Annotated[int, Option(help="How many posts to draw.")] = 1_000,
-    since: Annotated[str | None, Option(help="From this date or time.")] = None,
-    until: Annotated[str | None, Option(help="Up to, but not including, this one.")] = None,
-    state: Annotated[Several, Option(help="Only these states, by name or code.")] = None,
-    language: Annotated[Several, Option(help="Only these languages, by name or code.")] = None,
-    source: Annotated[Several, Option(help="Only these sources.")] = None,
+    since: only.Since = None,
+    until: only.Until = None,
+    state: only.State = None,
+    language: only.Language = None,
+    source: only.Source = None,
     by: By = None,
     db: options.Db = options.DEFAULT_DB,
     campaign_file: options.CampaignFile = None,

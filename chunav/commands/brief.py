@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from chunav import options
-from chunav.saving import new_file
+from chunav.saving import new_file, saving
 from chunav.terminal import say
 from chunav_core.errors import ChunavError
 
@@ -33,7 +33,7 @@ def brief(
     chosen = _day(day, now) if day else last_day(database, campaign.zone, now)
     page = daily_brief(database, campaign, chosen).encode()
     path = output or Path(f"brief-{chosen}.html")
-    with new_file(path, afresh=output is None) as file:
+    with new_file(path) if output else saving(path) as file:
         file.write(page)
     say(f"the brief is in {path}; open it in a browser to read or print it")
 

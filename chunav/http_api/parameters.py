@@ -4,25 +4,20 @@ import re
 from typing import Annotated
 
 from fastapi import HTTPException
-from msgspec.structs import replace
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from chunav.answers import Question
 from chunav.http_api import limits
 from chunav.http_api.callers import Service
-from chunav.questions import parse_actors, parse_selection
 from chunav_core.roles import Visitor
-from chunav_store.browse import named_actors
 from chunav_store.export import ExportFormat
 
 _Text = Annotated[str, Field(max_length=limits.LONGEST_VALUE, pattern=r"^[^\x00]*$")]
-# A URL reads the plus of an offset as a space, and "18:30 05:30" would be taken for 05:30.
+# A URL reads the plus of an offset as a space.
 _LOST_PLUS = re.compile(r"(?<=:\d\d)(\.\d+)? (?=\d\d:?\d\d$)")
 _Time = Annotated[_Text, AfterValidator(lambda typed: _LOST_PLUS.sub(r"\1+", typed))]
 _Several = Annotated[list[_Text], Field(max_length=limits.MOST_VALUES)]
 _Length = Annotated[int, Field(ge=1, le=limits.LONGEST_LIST)]
-_LISTS = {"state", "topic", "language", "source", "target", "severity"}
-_AS_GIVEN = {"search", "message", "identity_hate", "fake", "flagged"}
 
 
 class Nothing(BaseModel):
@@ -46,12 +41,8 @@ class Filters(Nothing):
     flagged: bool = Field(False, description="Posts that the model flags as hate.")
 
     def question(self, service: Service) -> Question:
-        database, campaign = service.database, service.campaign
-        lists, plain = self.model_dump(include=_LISTS), self.model_dump(include=_AS_GIVEN)
-        if self.actor:
-            plain["actor"] = parse_actors(self.actor, campaign.actors, named_actors(database))
-        selection = parse_selection(self.since, self.until, lists, campaign.zone)
-        return Question(database, replace(selection, **plain), campaign.zone)
+        filters = self.model_dump(include=set(Filters.model_fields))
+        return Question.of(service.database, service.campaign, filters)
 
 
 class Rates(Filters):

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import sqlalchemy as sa
 
-from chunav_store.database import among, array
+from chunav_store.database import Database, among, array
 from chunav_store.schema.posts import fresh_marks, marks, merged_messages, posts
 
 _COLUMNS = ("mark", "message")
@@ -34,6 +34,12 @@ def assign_messages(connection: sa.Connection, texts: Sequence[Sequence[int]]) -
     _remember(connection, {mark: root(seen[mark]) for mark in sorted(seen.keys() - known.keys())})
     _merge(connection, {old: root(old) for old in set(known.values()) if root(old) != old})
     return [_name(root(text[0])) for text in texts]
+
+
+def current_name(database: Database, message: str) -> str:
+    """What a message is called, now that later copies may have joined it."""
+    query = sa.select(merged_messages.c.message).filter_by(was=int(message, 16))
+    return next((_name(now) for (now,) in database.rows(query)), message)
 
 
 def _name(message: int) -> str:

@@ -20,6 +20,9 @@ class _Frozen(Database):
 @contextmanager
 def snapshot(database: Database) -> Iterator[Database]:
     """For reading, in one thread. It does not see what is stored meanwhile, nor hold that up."""
+    if isinstance(database, _Frozen):
+        yield database
+        return
     with database.transaction() as connection:
         is_sqlite = connection.dialect.name == "sqlite"
         repeatable = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY"

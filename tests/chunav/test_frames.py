@@ -10,6 +10,7 @@ import pytest
 import chunav
 from chunav.commands.export import export
 from chunav.commands.query import query
+from chunav_store.copies import with_spreads
 from chunav_store.database import Database
 from chunav_store.posts import write_batch
 from tests.support.posts import judged
@@ -75,3 +76,34 @@ def test_a_failed_export_leaves_the_old_file_alone(tmp_path):
 def test_the_command_line_loads_no_heavy_library():
     code = "import sys, chunav.cli; print({'pandas', 'sqlalchemy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_a_time_beyond_every_post_is_an_open_end():
+    assert len(chunav.posts(since="0001-01-01", until="9999-12-31T23:55-12:00")) == 4
+
+
+def test_a_message_is_found_by_an_id_that_it_has_lost():
+    opening = "Voters were turned away from the booths in three villages of the district today " * 2
+    former = set()
+    for n in range(5):
+        with closing(Database("sqlite:///chunav.db")) as database:
+            write_batch(database, [judged(f"copy{n}", text=f"{opening} {n}")])
+        former |= set(chunav.posts(search="villages")["message"])
+    assert len(former) > 1
+    assert {len(chunav.posts(message=id.upper())) for id in former} == {5}
+
+
+@pytest.mark.parametrize("filter", ["message", "source"])
+def test_a_filter_that_is_not_text_is_refused(filter):
+    with pytest.raises(chunav.ChunavError, match=f"is not a {filter}"):
+        chunav.query(**{filter: "\udcff"})
+
+
+def test_a_row_and_its_copies_are_of_one_moment(monkeypatch):
+    def after_a_new_post(*arguments):
+        with closing(Database("sqlite:///chunav.db")) as database:
+            write_batch(database, [judged(5, text="Something new has happened")])
+        return with_spreads(*arguments)
+
+    monkeypatch.setattr("chunav.answers.with_spreads", after_a_new_post)
+    assert chunav.query(copies=True).loc[0, ["posts", "messages"]].tolist() == [4, 3]

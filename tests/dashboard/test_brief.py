@@ -1,4 +1,5 @@
 from datetime import date, timedelta
+from itertools import count
 
 import pytest
 from msgspec.structs import replace
@@ -10,6 +11,7 @@ from chunav_store.posts import write_batch
 from chunav_store.sampling import draw_audit
 from chunav_store.selection import Selection
 from chunav_store.topics import SavedModel, save_model
+from chunav_store.trends import trends
 from tests.support.posts import NOON, judged
 from tests.support.reviews import answer_audit
 
@@ -45,3 +47,15 @@ def test_a_day_with_no_posts_is_not_called_calm(database):
     for day in (date(1, 1, 1), NOON.date() + timedelta(1)):
         with pytest.raises(ChunavError, match="until today"):
             daily_brief(database, CAMPAIGN, day, now=NOON)
+
+
+def test_its_figures_are_of_one_moment_while_posts_arrive(database, monkeypatch):
+    arrivals = count()
+
+    def after_a_new_post(*question):
+        write_batch(database, [judged(next(arrivals), hate=True, target="community")])
+        return trends(*question)
+
+    write_batch(database, [judged("first", hate=True, target="community")])
+    monkeypatch.setattr("chunav_dashboard.brief.facts.trends", after_a_new_post)
+    assert "the other 0 are political" in daily_brief(database, CAMPAIGN, NOON.date())

@@ -10,6 +10,7 @@ from chunav_dashboard import theme
 from chunav_dashboard.brief import charts, facts
 from chunav_dashboard.wording import percent
 from chunav_store.database import Database
+from chunav_store.snapshot import snapshot
 
 
 def daily_brief(
@@ -23,10 +24,12 @@ def daily_brief(
     """HTML for a day in the campaign's zone: by default, the last that has posts."""
     now = (now or datetime.now(UTC)).astimezone(campaign.zone)
     day = day or facts.last_day(database, campaign.zone, now)
+    with snapshot(database) as frozen:
+        gathered = facts.gather(frozen, campaign, day, now)
     source = (files(__name__) / "brief.html").read_text(encoding="utf-8")
     template = Template(source, autoescape=True, trim_blocks=True, undefined=StrictUndefined)
     return template.render(
-        facts.gather(database, campaign, day, now),
+        gathered,
         campaign=campaign,
         day=day,
         now=now,

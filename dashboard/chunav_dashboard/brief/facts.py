@@ -16,6 +16,7 @@ from chunav_dashboard.wording import TARGETS
 from chunav_store.audit_words import statement
 from chunav_store.audits import Audit, audit_rates, list_audits
 from chunav_store.browse import dropped_counts
+from chunav_store.comparisons import FEW_POSTS
 from chunav_store.database import Database
 from chunav_store.incidents import list_incidents
 from chunav_store.selection import Selection
@@ -23,7 +24,6 @@ from chunav_store.series import model_counts
 from chunav_store.topics import topic_labels
 from chunav_store.trends import Grouping, Trend, trends
 
-FEWEST_JUDGED = 30
 _DAY = timedelta(days=1)
 _MOST_AUDITS = 2
 
@@ -38,7 +38,7 @@ class Line(NamedTuple):
     @property
     def change(self) -> str:
         """Said only where the two intervals do not meet."""
-        if not self.before or min(self.before.judged, self.today.judged) < FEWEST_JUDGED:
+        if not self.before or min(self.before.judged, self.today.judged) < FEW_POSTS:
             return ""
         if (self.today.low or 0) > (self.before.high or 0):
             return "higher"
@@ -93,8 +93,8 @@ def gather(database: Database, campaign: Campaign, day: date, now: datetime) -> 
             for past in (day - n * _DAY for n in reversed(range(14)))
         ],
         "voting": [STATES[code] for code in voting.get(day, ())],
-        "states": [line for line in states if line.today.judged >= FEWEST_JUDGED],
-        "small_states": [line.name for line in states if line.today.judged < FEWEST_JUDGED],
+        "states": [line for line in states if line.today.judged >= FEW_POSTS],
+        "small_states": [line.name for line in states if line.today.judged < FEW_POSTS],
         "placed": sum(line.today.posts for line in states),
         "targets": lines("target", TARGETS),
         "actors": [line for line in lines("actor", actors) if line.today.flagged],
@@ -113,7 +113,7 @@ def gather(database: Database, campaign: Campaign, day: date, now: datetime) -> 
             " ".join(statement(database, audit_rates(database, audit)[0], zone))
             for audit in audits[:_MOST_AUDITS]
         ],
-        "fewest": FEWEST_JUDGED,
+        "fewest": FEW_POSTS,
         "is_over": now >= end,
     }
 
