@@ -105,18 +105,14 @@ def split_by_kind(
         flagged = trends(frozen, by, selection, zone)
         identity = trends(frozen, by, replace(selection, identity_hate=True), zone)
     other = [
-        rate_of(whole.flagged - part.flagged, whole.judged)._replace(
-            keys=whole.keys, posts=whole.posts
-        )
+        Trend.of(whole.keys, whole.posts, whole.judged, whole.flagged - part.flagged)
         for whole, part in zip(flagged, identity, strict=True)
     ]
     return Kinds(flagged, identity, other)
 
 
 def rate_of(flagged: int, judged: int) -> Trend:
-    if not judged:
-        return Trend({}, 0, 0, 0, None, None, None)
-    return Trend({}, judged, judged, flagged, flagged / judged, *wilson_interval(flagged, judged))
+    return Trend.of({}, judged, judged, flagged)
 
 
 def _is_watched(database: Database, selection: Selection) -> bool:

@@ -13,7 +13,7 @@ from chunav_store.pseudonyms import Pseudonyms, pseudonyms_of
 from chunav_store.schema.posts import posts
 from chunav_store.search import matching
 from chunav_store.selection import Conditions, Selection
-from chunav_store.trends import is_rolled_up, trends
+from chunav_store.trends import matches, trends
 
 _AT_ONCE = 5_000
 _SEARCHED_FIRST = 20_000
@@ -82,13 +82,10 @@ def count_posts(database: Database, selection: Selection, *, most: int | None = 
 
     A result equal to `most` therefore means at least that many.
     """
-    if is_rolled_up(selection):
-        [total] = trends(database, (), selection, ZoneInfo("UTC"))
-        if selection.on_verdict():
-            return total.flagged
-        return total.posts if total.mentions is None else total.mentions
-    matches = sa.select(posts.c.seq).where(*selection.on_posts()).limit(most).subquery()
-    return database.rows(sa.select(sa.func.count()).select_from(matches))[0][0]
+    if selection.is_rolled_up():
+        return matches(trends(database, (), selection, ZoneInfo("UTC"))[0], selection)
+    some = sa.select(posts.c.seq).where(*selection.on_posts()).limit(most).subquery()
+    return database.rows(sa.select(sa.func.count()).select_from(some))[0][0]
 
 
 def all_posts(

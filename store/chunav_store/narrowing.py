@@ -13,7 +13,7 @@ from chunav_store.incident_posts import in_incident
 from chunav_store.incidents import Incident
 from chunav_store.schema.posts import posts
 from chunav_store.selection import Conditions, Selection
-from chunav_store.trends import is_rolled_up, trends
+from chunav_store.trends import matches, trends
 
 
 class Browsing(Selection, frozen=True, kw_only=True):
@@ -33,6 +33,9 @@ class Narrowed(Browsing, frozen=True, kw_only=True):
     not_identity_hate: bool = False
     not_flagged: bool = False
 
+    def is_rolled_up(self) -> bool:
+        return False
+
     def on_posts(self) -> Conditions:
         return [
             *super().on_posts(),
@@ -46,10 +49,9 @@ def volumes(
     database: Database, selection: Selection, step: Grouping, zone: ZoneInfo, most: int
 ) -> dict[date | datetime, int] | None:
     """Matching posts by period, in order. None if over `most` would have to be read to say."""
-    if is_rolled_up(selection) and not isinstance(selection, Narrowed):
+    if selection.is_rolled_up():
         found = trends(database, [step], selection, zone)
-        size = "flagged" if selection.on_verdict() else "mentions" if selection.actor else "posts"
-        return {trend.keys[step]: n for trend in found if (n := getattr(trend, size))}
+        return {trend.keys[step]: n for trend in found if (n := matches(trend, selection))}
     some = sa.select(posts.c.bucket).where(*selection.on_posts()).limit(most + 1).subquery()
     query = sa.select(some.c.bucket, sa.func.count()).group_by(some.c.bucket)
     counts: Counter[date | datetime] = Counter()

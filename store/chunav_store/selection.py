@@ -47,6 +47,11 @@ class Selection(msgspec.Struct, frozen=True, kw_only=True):
         """The posts that a rate counts as flagged."""
         return self if self.fake else replace(self, flagged=True)
 
+    def is_rolled_up(self) -> bool:
+        """Whether the rollups can count it, which is quick. If not, the posts themselves must."""
+        kinds = self.identity_hate + self.fake + bool(self.severity)
+        return kinds <= 1 and len(self.actor) <= 1 and not (self.search or self.message)
+
     def on_rollups(self, table: sa.Table = rollups) -> Conditions:
         """The times and facets alone."""
         ends = (end and bucket_of(end) for end in (self.since, self.until))

@@ -36,6 +36,14 @@ class Trend(NamedTuple):
     high: float | None
     mentions: int | None = None  # the posts that name the actor, flagged or not
 
+    @classmethod
+    def of(cls, keys: dict[str, Any], posts: int, judged: int, flagged: int) -> "Trend":
+        if not judged:
+            return cls(keys, posts, judged, flagged, None, None, None)
+        return cls(
+            keys, posts, judged, flagged, flagged / judged, *wilson_interval(flagged, judged)
+        )
+
     def as_row(self) -> dict[str, Any]:
         measures = MEASURES if self.mentions is None else (*MEASURES, "mentions")
         return self.keys | {measure: getattr(self, measure) for measure in measures}
@@ -78,15 +86,16 @@ def trends(
             named = group.get(actor, nothing) if actor or selection.actor else None
             keys = dict(zip(groupings, key, strict=True)) | {"actor": actor}
             keys = {g: keys[g] if g in keys else getattr(aim, g)[0] for g in by}
-            trend = _trend(keys, whole[0], whole[1], (named or whole)[2 + n])
+            trend = Trend.of(keys, whole[0], whole[1], (named or whole)[2 + n])
             found.append(trend._replace(mentions=named[0]) if named else trend)
     return sorted(found, key=_order)
 
 
-def is_rolled_up(selection: Selection) -> bool:
-    """Whether the rollups can count it, which is quick. If not, the posts themselves must."""
-    kinds = selection.identity_hate + selection.fake + bool(selection.severity)
-    return kinds <= 1 and len(selection.actor) <= 1 and not (selection.search or selection.message)
+def matches(trend: Trend, selection: Selection) -> int:
+    """How many of the group's posts obey every filter."""
+    if selection.on_verdict():
+        return trend.flagged
+    return trend.posts if trend.mentions is None else trend.mentions
 
 
 def _aims(by: Sequence[Grouping], selection: Selection) -> list[Selection]:
@@ -105,7 +114,7 @@ def _sums(
     """Each actor's; or those of the selected actors together, under ""; or all, under None."""
     selection = aims[0]
     summed: Sequence[sa.ColumnElement[Any]]
-    if is_rolled_up(replace(selection, actor=()) if by_actor else selection):
+    if (replace(selection, actor=()) if by_actor else selection).is_rolled_up():
         facets = [grouping for grouping in groupings if grouping not in PERIODS]
         facets += ["actor"] if by_actor or selection.actor else []
         source = counts(selection, facets, seconds)
@@ -144,9 +153,3 @@ def _order(trend: Trend) -> list[tuple[bool, Any]]:
         (key is None, SEVERITIES.index(key) if name == "severity" else key)
         for name, key in trend.keys.items()
     ]
-
-
-def _trend(keys: dict[str, Any], size: int, judged: int, flagged: int) -> Trend:
-    if not judged:
-        return Trend(keys, size, judged, flagged, None, None, None)
-    return Trend(keys, size, judged, flagged, flagged / judged, *wilson_interval(flagged, judged))
