@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 from msgspec.structs import replace
+from scipy.special import bdtr, bdtrc
 
 from chunav_core.rates import wilson_interval
 from chunav_store.browse import time_span
@@ -21,6 +22,7 @@ FEW_POSTS = 30  # judged; a rate of fewer is not ranked or coloured
 EARLIER = timedelta(days=14)
 Level = Literal["better", "usual", "worse", "far worse"]
 _NOTABLE, _GRAVE = 1.25, 2  # times the normal
+_CHANCE = 0.025  # at each end
 
 
 class Comparison(NamedTuple):
@@ -41,12 +43,16 @@ class Comparison(NamedTuple):
 
     @property
     def level(self) -> Level:
-        """Usual, unless the difference is both large and beyond chance."""
-        low, high = wilson_interval(self.flagged, self.judged)
-        if low > self.normal_interval[1] and self.flagged >= _NOTABLE * self.expected:
+        """Usual, unless the difference is both large and beyond chance.
+
+        The test is exact: by Wilson's interval, one flagged post in 30 can be far worse.
+        """
+        lowest, highest = self.normal_interval
+        is_higher = bdtrc(self.flagged - 1, self.judged, highest) < _CHANCE
+        if is_higher and self.flagged >= _NOTABLE * self.expected:
             return "far worse" if self.flagged >= _GRAVE * self.expected else "worse"
-        is_lower = high < self.normal_interval[0] and self.flagged * _NOTABLE <= self.expected
-        return "better" if is_lower else "usual"
+        is_lower = bdtr(self.flagged, self.judged, lowest) < _CHANCE
+        return "better" if is_lower and self.flagged * _NOTABLE <= self.expected else "usual"
 
 
 class StateComparisons(NamedTuple):

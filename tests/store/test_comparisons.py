@@ -4,14 +4,14 @@ from datetime import timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy.stats import binom
 
 from chunav_core.campaign import load_campaign
-from chunav_store.browse import count_posts, find_posts
 from chunav_store.comparisons import Comparison, compare_states, split_by_kind
 from chunav_store.health import report_lag
+from chunav_store.listing import count_posts, find_posts
 from chunav_store.narrowing import Browsing, Narrowed, volumes
 from chunav_store.normals import Standing, save_normals
 from chunav_store.posts import write_batch
@@ -61,11 +61,16 @@ def test_the_detectors_normal_is_used_only_for_what_it_watched(stocked):
     assert compared(stocked).basis == "earlier"
 
 
-@given(st.integers(30, 2_000), st.floats(0.01, 0.3))
+@example(30, 0.005)
+@given(st.integers(30, 2_000), st.floats(0.001, 0.3))
 def test_a_state_at_its_normal_is_seldom_called_worse(judged, normal):
     levels = (Comparison(judged, k, normal, (normal, normal)).level for k in range(judged + 1))
     least = next(k for k, level in enumerate(levels) if "worse" in level)
-    assert binom.sf(least - 1, judged, normal) < 0.07
+    assert binom.sf(least - 1, judged, normal) <= 0.025
+
+
+def test_a_narrowed_selection_is_not_counted_from_the_rollups(stocked):
+    assert count_posts(stocked, Narrowed(not_flagged=True)) == 305
 
 
 def test_the_kinds_of_hate_add_up(stocked):
