@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-import sqlalchemy as sa
-
 from chunav_store.database import Database, insert
 from chunav_store.schema.alerts import normals
 
@@ -24,10 +22,6 @@ class Standing(NamedTuple):
     flagged: int
     expected: float | None
 
-    @property
-    def times_normal(self) -> float | None:
-        return self.flagged / self.expected if self.expected else None
-
 
 def save_normals(database: Database, hours: Sequence[Standing]) -> None:
     rows = [
@@ -43,21 +37,6 @@ def save_normals(database: Database, hours: Sequence[Standing]) -> None:
             connection.execute(
                 saving.on_conflict_do_update(index_elements=keys, set_=figures), rows
             )
-
-
-def standings(database: Database, group: str, since: datetime) -> dict[str, Standing]:
-    """Every `state`, `target`, `actor` or `topic`, by its code or name, from the UTC hour that
-    holds `since`. The groups `overall` and `identity` have one entry, under the key ""."""
-    hour = _hour(since)
-    is_known = sa.func.count(normals.c.expected) == sa.func.count()
-    query = sa.select(normals.c.series, is_known, *map(sa.func.sum, normals.c[_FIGURES]))
-    query = query.where(normals.c.hour >= hour, normals.c.series.startswith(group))
-    return {
-        series.partition(":")[2]: Standing(
-            series, _time(hour), int(judged), int(flagged), expected if known else None
-        )
-        for series, known, judged, flagged, expected in database.rows(query.group_by("series"))
-    }
 
 
 def hourly_standings(

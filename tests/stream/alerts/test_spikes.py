@@ -5,7 +5,7 @@ import pytest
 
 from chunav_core.post import UNDATED
 from chunav_store.incidents import acknowledge, silence
-from chunav_store.normals import hourly_standings, standings
+from chunav_store.normals import hourly_standings
 from chunav_store.posts import write_batch
 from chunav_stream.alerts.backtest import backtest, stored_hours
 
@@ -63,10 +63,10 @@ def test_a_surge_is_one_incident_that_opens_and_resolves(calm):
     assert opened["body"].endswith("\nhttp://127.0.0.1:8501/incidents?id=1")
 
     since = calm.now - FIVE
-    states = standings(calm.database, "state", since)
-    assert states["IN-BR"].times_normal > 3 > 1.2 > states["IN-TN"].times_normal > 0.8
     [hour] = hourly_standings(calm.database, "state:IN-BR", since, calm.now)
-    assert (hour.judged, hour.flagged) == (150, 69)
+    assert (hour.judged, hour.flagged) == (150, 69) and hour.flagged > 3 * hour.expected
+    [usual] = hourly_standings(calm.database, "state:IN-TN", since, calm.now)
+    assert 0.8 < usual.flagged / usual.expected < 1.2
     past = backtest(stored_hours(calm.database, calm.campaign.alerts.false_alarms_per_week))
     assert {spike.series for spike in past.spikes} == keys
 
