@@ -5,8 +5,6 @@ from datetime import UTC, datetime
 import sqlalchemy as sa
 
 from chunav_store.database import Database
-from chunav_store.listing import count_posts as count_posts
-from chunav_store.listing import find_posts as find_posts
 from chunav_store.schema.posts import dropped_rollups, rollups
 from chunav_store.selection import Selection
 from chunav_store.summaries import counts

@@ -58,9 +58,3 @@ def volumes(
     for bucket, count in database.rows(query.order_by(some.c.bucket)):
         counts[group_key([step], [bucket], zone)[0]] += count
     return dict(counts) if counts.total() <= most else None
-
-
-def count_matches(database: Database, selection: Selection, most: int) -> int:
-    """From the posts themselves, stopping at `most`."""
-    some = sa.select(posts.c.seq).where(*selection.on_posts()).limit(most).subquery()
-    return database.rows(sa.select(sa.func.count()).select_from(some))[0][0]

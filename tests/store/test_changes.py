@@ -11,9 +11,10 @@ import sqlalchemy as sa
 from chunav_classifier import load_model
 from chunav_core.campaign import find_zone, load_campaign
 from chunav_core.post import Deletion, Post
-from chunav_store.browse import dropped_counts, find_posts
+from chunav_store.browse import dropped_counts
 from chunav_store.database import Database
 from chunav_store.deletions import TOMBSTONE_LIFE, expire_tombstones
+from chunav_store.listing import find_posts
 from chunav_store.posts import JudgedPost, apply_batch, unseen
 from chunav_store.schema.posts import actor_rollups, dropped, mentions, posts, rollups
 from chunav_store.selection import Selection

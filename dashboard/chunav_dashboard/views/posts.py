@@ -18,11 +18,11 @@ from chunav_dashboard.links import bound, number, picked, put
 from chunav_dashboard.post_card import card, post_card
 from chunav_dashboard.server import Site
 from chunav_dashboard.wording import count
-from chunav_store.browse import find_posts
 from chunav_store.copies import spread
 from chunav_store.database import Database
 from chunav_store.incidents import get_incident
-from chunav_store.narrowing import Narrowed, count_matches, volumes
+from chunav_store.listing import count_posts, find_posts
+from chunav_store.narrowing import Narrowed, volumes
 from chunav_store.selection import Selection
 from chunav_store.snapshot import snapshot
 
@@ -60,7 +60,7 @@ def draw(site: Site) -> None:
         opened = st.toggle("Show abusive text")
         with st.popover("Export", key="export", on_change="rerun") as export:
             if export.open:
-                size = size or count_matches(site.database, selection, MOST_EXPORTED + 1)
+                size = size or count_posts(site.database, selection, most=MOST_EXPORTED + 1)
                 offer_export(site, selection, size, grouped=grouped)
         if current_visitor().may("reviewer") and st.button("File ticked posts as evidence"):
             _file_ticked(site)
