@@ -10,11 +10,11 @@ import sqlalchemy as sa
 from chunav_core.campaign import load_campaign
 from chunav_core.states import STATES
 from chunav_store.database import Database
-from chunav_store.rollups import counts_of_a_post
 from chunav_store.schema.posts import actor_rollups, mentions, posts, rollups
 from chunav_store.schema.summaries import fresh_actor_rollups, fresh_rollups
-from chunav_store.summaries import summarise
 from chunav_store.topics import SavedModel, save_model
+from chunav_store.writing.rollups import counts_of_a_post
+from chunav_store.writing.summaries import summarise
 
 DAYS = 45
 TOPICS = 20

@@ -18,10 +18,10 @@ from streamlit.testing.v1 import AppTest
 from chunav_core.campaign import load_campaign
 from chunav_dashboard import server
 from chunav_dashboard.navigation import PAGES
+from chunav_store.alerts.incidents import list_incidents
 from chunav_store.database import Database
-from chunav_store.incidents import list_incidents
-from chunav_store.listing import count_posts
-from chunav_store.selection import Selection
+from chunav_store.questions.listing import count_posts
+from chunav_store.questions.selection import Selection
 
 PERIODS = ("24h", "7d", "all")
 

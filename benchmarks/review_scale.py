@@ -15,13 +15,13 @@ from statistics import median
 import sqlalchemy as sa
 
 from chunav_core.labels import ANSWERS
-from chunav_store.audits import audit_rates, claim_blind, get_audit
 from chunav_store.database import Database
-from chunav_store.evidence import build_bundle, posts_named
-from chunav_store.retention import purge
-from chunav_store.reviews import claim_worst, submit, trail
-from chunav_store.sampling import draw_audit
-from chunav_store.selection import Selection
+from chunav_store.questions.selection import Selection
+from chunav_store.review.audits import audit_rates, claim_blind, get_audit
+from chunav_store.review.evidence import build_bundle, posts_named
+from chunav_store.review.reviews import claim_worst, submit, trail
+from chunav_store.review.sampling import draw_audit
+from chunav_store.writing.retention import purge
 
 _WORST_REVIEWED = """
 INSERT INTO reviews (seq, message, reviewer, reviewed_at, labels, model, model_labels)

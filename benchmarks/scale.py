@@ -26,10 +26,10 @@ from playwright.sync_api import Page, sync_playwright
 
 from chunav_core.campaign import load_campaign
 from chunav_dashboard.server import Site, serve
-from chunav_store.browse import time_span
 from chunav_store.database import Database
-from chunav_store.listing import count_posts
-from chunav_store.selection import Selection
+from chunav_store.questions.browse import time_span
+from chunav_store.questions.listing import count_posts
+from chunav_store.questions.selection import Selection
 
 QUERIES_MS, SEARCH_MS, DRAWN_MS = 300, 1_000, 2_000
 LATIN, HINDI, TAMIL = VOCABULARY.values()

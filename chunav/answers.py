@@ -14,16 +14,22 @@ from chunav.questions import parse_actors, parse_message, parse_selection
 from chunav.saving import saving
 from chunav_core.campaign import Campaign
 from chunav_core.errors import ChunavError
-from chunav_store.browse import named_actors
-from chunav_store.copies import SPREAD_MEASURES, Message, most_pasted, with_spreads
 from chunav_store.database import Database
-from chunav_store.export import MEDIA_TYPES, ExportFormat, export_posts, post_columns, post_row
-from chunav_store.groups import Grouping
-from chunav_store.listing import all_posts, find_posts
-from chunav_store.messages import current_name
-from chunav_store.selection import Selection
-from chunav_store.snapshot import snapshot
-from chunav_store.trends import MEASURES, trends
+from chunav_store.questions.browse import named_actors
+from chunav_store.questions.copies import SPREAD_MEASURES, Message, most_pasted, with_spreads
+from chunav_store.questions.export import (
+    MEDIA_TYPES,
+    ExportFormat,
+    export_posts,
+    post_columns,
+    post_row,
+)
+from chunav_store.questions.groups import Grouping
+from chunav_store.questions.listing import all_posts, find_posts
+from chunav_store.questions.selection import Selection
+from chunav_store.questions.snapshot import snapshot
+from chunav_store.questions.trends import MEASURES, trends
+from chunav_store.writing.messages import current_name
 
 Several = str | Iterable[str] | None
 Table = tuple[list[str], list[dict[str, Any]]]  # columns and rows

@@ -15,7 +15,7 @@ from chunav.answers import Filters, Question, Several, Table, as_words
 from chunav.options import DEFAULT_DB
 from chunav.questions import parse_groupings
 from chunav_core.errors import ChunavError as ChunavError
-from chunav_store.export import ExportFormat, arrow_schema
+from chunav_store.questions.export import ExportFormat, arrow_schema
 
 File = str | os.PathLike[str]
 _NULLABLE = {pa.bool_(): pd.BooleanDtype(), pa.int64(): pd.Int64Dtype()}

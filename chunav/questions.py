@@ -14,9 +14,9 @@ from chunav_core.settings.actors import ActorSettings
 from chunav_core.states import find_state
 from chunav_core.verdict import SEVERITIES, TARGETS
 from chunav_ingest.times import parse_time
-from chunav_store.groups import Grouping
-from chunav_store.rollups import bucket_of
-from chunav_store.selection import Selection
+from chunav_store.questions.groups import Grouping
+from chunav_store.questions.selection import Selection
+from chunav_store.writing.rollups import bucket_of
 
 T = TypeVar("T")
 Typed = Sequence[str] | None

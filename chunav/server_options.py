@@ -29,7 +29,7 @@ Accounts = Annotated[
 
 def announce(exposure: "Exposure", port: int, database: "Database") -> None:
     """Say where the dashboard is, and how to get in."""
-    from chunav_store.accounts import all_users
+    from chunav_store.access.accounts import all_users
 
     say(f"Dashboard: {exposure.url(port)} (Ctrl+C stops it)")
     if exposure.accounts and not all_users(database):

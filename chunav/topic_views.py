@@ -14,11 +14,11 @@ from chunav_core.campaign import Campaign, find_zone
 from chunav_core.errors import ChunavError
 from chunav_core.keywords import Keyword
 from chunav_core.rising import Rising
-from chunav_store import wording
 from chunav_store.database import Database
-from chunav_store.selection import Selection
+from chunav_store.questions import wording
+from chunav_store.questions.selection import Selection
+from chunav_store.questions.trends import trends
 from chunav_store.topics import all_topics, name_topics, topic_labels
-from chunav_store.trends import trends
 
 if TYPE_CHECKING:
     from chunav.reading import Reading

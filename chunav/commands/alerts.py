@@ -95,9 +95,9 @@ def list_(
     campaign_file: options.CampaignFile = None,
 ) -> None:
     """Print incidents, newest first."""
+    from chunav_store.alerts.incidents import list_incidents
+    from chunav_store.alerts.outbox import unsent
     from chunav_store.database import Database
-    from chunav_store.incidents import list_incidents
-    from chunav_store.outbox import unsent
     from chunav_stream.alerts.message import summary
 
     zone, now = options.open_campaign(campaign_file).zone, datetime.now(UTC)
@@ -122,8 +122,8 @@ def list_(
 @app.command()
 def ack(id: Id, by: By = None, db: options.Db = options.DEFAULT_DB) -> None:
     """Say that you have an incident in hand."""
+    from chunav_store.alerts.incidents import acknowledge
     from chunav_store.database import Database
-    from chunav_store.incidents import acknowledge
 
     incident = acknowledge(Database(db, must_exist=True), id, by or getpass.getuser())
     say(f"incident {id} is acknowledged by {incident.acknowledged_by}")
@@ -137,8 +137,8 @@ def silence(
     db: options.Db = options.DEFAULT_DB,
 ) -> None:
     """Send nothing about an incident, or its return, for a while."""
+    from chunav_store.alerts.incidents import silence
     from chunav_store.database import Database
-    from chunav_store.incidents import silence
 
     if not (match := _LENGTH.fullmatch(length.strip().lower())):
         raise ChunavError(f"{length!r} is not a length of time, such as 30m, 2h or 1d")

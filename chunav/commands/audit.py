@@ -30,9 +30,9 @@ def draw(
 ) -> None:
     """Draw a random sample, stratified by score and language, and print its number."""
     from chunav.questions import parse_selection
-    from chunav_store.audits import get_audit
     from chunav_store.database import Database
-    from chunav_store.sampling import draw_audit
+    from chunav_store.review.audits import get_audit
+    from chunav_store.review.sampling import draw_audit
 
     filters = {"state": state, "language": language, "source": source}
     selection = parse_selection(since, until, filters, options.open_campaign(campaign_file).zone)
@@ -51,9 +51,9 @@ def rate(
     campaign_file: options.CampaignFile = None,
 ) -> None:
     """Print an audit's corrected rates of hate and identity hate, overall and by language."""
-    from chunav_store.audit_words import statement
-    from chunav_store.audits import CorrectedRate, audit_rates, get_audit
     from chunav_store.database import Database
+    from chunav_store.review.audit_words import statement
+    from chunav_store.review.audits import CorrectedRate, audit_rates, get_audit
 
     zone = options.open_campaign(campaign_file).zone
     database = Database(db, must_exist=True)
@@ -76,8 +76,8 @@ def strata(
     from msgspec.structs import asdict
 
     from chunav_core.correction import SCORE_EDGES
-    from chunav_store.audits import get_audit
     from chunav_store.database import Database
+    from chunav_store.review.audits import get_audit
 
     edges = (0, *SCORE_EDGES, 1)
     rows = (
@@ -95,9 +95,9 @@ def list_(
     campaign_file: options.CampaignFile = None,
 ) -> None:
     """Print every audit with its corrected rate of hate, newest first."""
-    from chunav_store.audit_words import scope
-    from chunav_store.audits import corrected_rates
     from chunav_store.database import Database
+    from chunav_store.review.audit_words import scope
+    from chunav_store.review.audits import corrected_rates
 
     zone = options.open_campaign(campaign_file).zone
     rows = (

@@ -30,7 +30,7 @@ def create(
 ) -> None:
     """Hold posts past deletion and purge, write their bundle, and print its fingerprint."""
     from chunav_store.database import Database
-    from chunav_store.evidence import build_bundle, held_by, posts_named
+    from chunav_store.review.evidence import build_bundle, held_by, posts_named
 
     if not (id or post) and incident is None and bundle is None:
         raise ChunavError("choose posts with --id, --post, --incident or --bundle")
@@ -80,7 +80,7 @@ def list_(
 ) -> None:
     """Print every bundle that was made, newest first."""
     from chunav_store.database import Database
-    from chunav_store.evidence import list_bundles
+    from chunav_store.review.evidence import list_bundles
 
     zone = options.open_campaign(campaign_file).zone
     rows = (
@@ -99,7 +99,7 @@ def release(
 ) -> None:
     """End a bundle's hold: erase the database's copies, and let retention apply again."""
     from chunav_store.database import Database
-    from chunav_store.evidence import release
+    from chunav_store.review.evidence import release
 
     release(Database(db, must_exist=True), id, by or getpass.getuser())
     say(f"bundle {id} holds no posts now; its file is untouched")

@@ -25,7 +25,7 @@ def purge(
     """Erase old posts' text and identities for good. Counts and evidence stay."""
     from chunav.questions import parse_selection
     from chunav_store.database import Database
-    from chunav_store.retention import due, purge
+    from chunav_store.writing.retention import due, purge
 
     if days and before is not None:
         raise ChunavError("give --days or --before, not both")

@@ -23,7 +23,7 @@ def trail(
 ) -> None:
     """Print who said what of which post, newest first."""
     from chunav_store.database import Database
-    from chunav_store.reviews import trail
+    from chunav_store.review.reviews import trail
 
     zone = options.open_campaign(campaign_file).zone
     rows = (
@@ -55,7 +55,7 @@ def export(
     from io import TextIOWrapper
 
     from chunav_store.database import Database
-    from chunav_store.reviews import TRAINING_COLUMNS, training_rows
+    from chunav_store.review.reviews import TRAINING_COLUMNS, training_rows
 
     is_csv = output.suffix.lower() == ".csv"
     if not (is_csv or output.suffix.lower() == ".jsonl"):

@@ -25,8 +25,8 @@ def add(
     db: options.Db = options.DEFAULT_DB,
 ) -> None:
     """Make a token and print it. It cannot be shown again."""
+    from chunav_store.access.tokens import add_token
     from chunav_store.database import Database
-    from chunav_store.tokens import add_token
 
     database = Database(db)
     secret = add_token(database, name, role, datetime.now(UTC), timedelta(days=days))
@@ -42,8 +42,8 @@ def list_tokens(
 ) -> None:
     """Print the tokens' names, roles and expiry."""
     from chunav.records import in_zone
+    from chunav_store.access.tokens import Token, all_tokens
     from chunav_store.database import Database
-    from chunav_store.tokens import Token, all_tokens
 
     zone = options.open_campaign(campaign_file).zone
     print_rows(Token._fields, in_zone(all_tokens(Database(db, must_exist=True)), zone), format)
@@ -52,8 +52,8 @@ def list_tokens(
 @app.command()
 def remove(name: Name, db: options.Db = options.DEFAULT_DB) -> None:
     """Revoke a token at once."""
+    from chunav_store.access.tokens import remove_token
     from chunav_store.database import Database
-    from chunav_store.tokens import remove_token
 
     remove_token(Database(db, must_exist=True), name)
     say(f"Removed the token {name}.")

@@ -55,7 +55,7 @@ def topics(
     from chunav_core.campaign import find_zone
     from chunav_core.keywords import keywords
     from chunav_store.database import Database
-    from chunav_store.wording import class_keywords
+    from chunav_store.questions.wording import class_keywords
 
     if sum((bool(name), sweep, tfidf, rising)) > 1:
         raise ChunavError("choose one of --name, --sweep, --tfidf and --rising")

@@ -27,8 +27,8 @@ def add(
     db: options.Db = options.DEFAULT_DB,
 ) -> None:
     """Add a user. Asks for the password, or reads one line of standard input."""
-    from chunav_store.accounts import add_user
-    from chunav_store.credentials import parse_name
+    from chunav_store.access.accounts import add_user
+    from chunav_store.access.credentials import parse_name
     from chunav_store.database import Database
 
     name, database = parse_name(name), Database(db)
@@ -46,7 +46,7 @@ def list_users(
 ) -> None:
     """Print the users, their roles and when they last signed in."""
     from chunav.records import in_zone
-    from chunav_store.accounts import User, all_users
+    from chunav_store.access.accounts import User, all_users
     from chunav_store.database import Database
 
     zone = options.open_campaign(campaign_file).zone
@@ -60,7 +60,7 @@ def role(
     db: options.Db = options.DEFAULT_DB,
 ) -> None:
     """Change a user's role, on pages that they have open too."""
-    from chunav_store.accounts import set_role
+    from chunav_store.access.accounts import set_role
     from chunav_store.database import Database
 
     set_role(Database(db, must_exist=True), name, role)
@@ -70,7 +70,7 @@ def role(
 @app.command()
 def password(name: Name, generate: Generate = False, db: options.Db = options.DEFAULT_DB) -> None:
     """Give a user a new password, and sign them out everywhere."""
-    from chunav_store.accounts import set_password
+    from chunav_store.access.accounts import set_password
     from chunav_store.database import Database
 
     set_password(Database(db, must_exist=True), name, chosen := _choose_password(generate))
@@ -82,7 +82,7 @@ def password(name: Name, generate: Generate = False, db: options.Db = options.DE
 @app.command()
 def sign_out(name: Name, db: options.Db = options.DEFAULT_DB) -> None:
     """Sign a user out everywhere, as after a lost phone."""
-    from chunav_store.accounts import sign_out_everywhere
+    from chunav_store.access.accounts import sign_out_everywhere
     from chunav_store.database import Database
 
     sign_out_everywhere(Database(db, must_exist=True), name)
@@ -92,7 +92,7 @@ def sign_out(name: Name, db: options.Db = options.DEFAULT_DB) -> None:
 @app.command()
 def unlock(name: Name, db: options.Db = options.DEFAULT_DB) -> None:
     """Forget a user's failed attempts, so that they need not wait."""
-    from chunav_store import accounts
+    from chunav_store.access import accounts
     from chunav_store.database import Database
 
     accounts.unlock(Database(db, must_exist=True), name)
@@ -102,7 +102,7 @@ def unlock(name: Name, db: options.Db = options.DEFAULT_DB) -> None:
 @app.command()
 def remove(name: Name, db: options.Db = options.DEFAULT_DB) -> None:
     """Remove a user, and sign them out everywhere. Their reviews stay."""
-    from chunav_store.accounts import remove_user
+    from chunav_store.access.accounts import remove_user
     from chunav_store.database import Database
 
     remove_user(Database(db, must_exist=True), name)
@@ -111,7 +111,7 @@ def remove(name: Name, db: options.Db = options.DEFAULT_DB) -> None:
 
 def _choose_password(generate: bool) -> str:
     """Never from an argument, which the shell's history and the list of processes would show."""
-    from chunav_store.credentials import invent_password
+    from chunav_store.access.credentials import invent_password
 
     if generate:
         return invent_password()

@@ -11,8 +11,8 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from chunav.http_api.limits import AT_ONCE, Pace
 from chunav_core.campaign import Campaign
 from chunav_core.roles import LOCAL, Visitor
+from chunav_store.access.tokens import token_holder
 from chunav_store.database import Database
-from chunav_store.tokens import token_holder
 
 _bearer = HTTPBearer(auto_error=False, description="From `chunav token add NAME`.")
 

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from chunav.answers import Question
 from chunav_core.errors import ChunavError
-from chunav_store.groups import PERIODS, Grouping
-from chunav_store.listing import count_posts
-from chunav_store.trends import trends
+from chunav_store.questions.groups import PERIODS, Grouping
+from chunav_store.questions.listing import count_posts
+from chunav_store.questions.trends import trends
 
 REQUESTS_A_MINUTE = 600
 AT_ONCE = 4

@@ -10,7 +10,7 @@ from chunav.answers import Question
 from chunav.http_api import limits
 from chunav.http_api.callers import Service
 from chunav_core.roles import Visitor
-from chunav_store.export import ExportFormat
+from chunav_store.questions.export import ExportFormat
 
 _Text = Annotated[str, Field(max_length=limits.LONGEST_VALUE, pattern=r"^[^\x00]*$")]
 # A URL reads the plus of an offset as a space.

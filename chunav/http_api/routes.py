@@ -13,12 +13,12 @@ from chunav.http_api.callers import ADMITTED, Caller, Served
 from chunav.http_api.shapes import answer
 from chunav.questions import parse_groupings
 from chunav.records import in_zone
-from chunav_store import audits
-from chunav_store.audit_words import scope
-from chunav_store.export import MEDIA_TYPES, export_posts, post_columns, post_row
-from chunav_store.health import active_sources
-from chunav_store.incidents import list_incidents
-from chunav_store.listing import find_posts
+from chunav_store.alerts.health import active_sources
+from chunav_store.alerts.incidents import list_incidents
+from chunav_store.questions.export import MEDIA_TYPES, export_posts, post_columns, post_row
+from chunav_store.questions.listing import find_posts
+from chunav_store.review import audits
+from chunav_store.review.audit_words import scope
 from chunav_store.topics import all_topics
 
 router = APIRouter(prefix="/v1", dependencies=[ADMITTED])

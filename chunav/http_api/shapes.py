@@ -8,12 +8,12 @@ import msgspec
 from fastapi import Response
 from pydantic import create_model
 
-from chunav_store import audits
-from chunav_store.copies import SPREAD_MEASURES, Message
-from chunav_store.export import post_columns
-from chunav_store.listing import ListedPost
+from chunav_store.questions.copies import SPREAD_MEASURES, Message
+from chunav_store.questions.export import post_columns
+from chunav_store.questions.listing import ListedPost
+from chunav_store.questions.trends import MEASURES, Trend
+from chunav_store.review import audits
 from chunav_store.topics import Topic
-from chunav_store.trends import MEASURES, Trend
 
 Types = Mapping[str, Any]
 

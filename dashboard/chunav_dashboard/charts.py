@@ -15,8 +15,8 @@ from chunav_dashboard.navigation import link, page
 from chunav_dashboard.plain import in_chart
 from chunav_dashboard.theme import BLUE, FONT, GREY, MUTED, RULE, TEXT
 from chunav_dashboard.wording import describe, percent
-from chunav_store.comparisons import FEW_POSTS
-from chunav_store.trends import Grouping, Trend
+from chunav_store.questions.comparisons import FEW_POSTS
+from chunav_store.questions.trends import Grouping, Trend
 
 _CLICKED = "clicked-point"
 _LONGEST_LABEL, _LONGEST_TAMIL_LABEL = 28, 22  # its letters are wider

@@ -9,9 +9,9 @@ import streamlit as st
 from chunav_dashboard.access import current_visitor, require
 from chunav_dashboard.server import Site
 from chunav_dashboard.wording import count
-from chunav_store.evidence import Bundle, build_bundle
-from chunav_store.export import MEDIA_TYPES, ExportFormat, export_posts
-from chunav_store.selection import Selection
+from chunav_store.questions.export import MEDIA_TYPES, ExportFormat, export_posts
+from chunav_store.questions.selection import Selection
+from chunav_store.review.evidence import Bundle, build_bundle
 
 _OTHER_FORMATS: dict[ExportFormat, str] = {
     "csv": "CSV",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from chunav_dashboard.wording import interval, percent
-from chunav_store.trends import Trend
+from chunav_store.questions.trends import Trend
 
 Figure = tuple[str, str, str]  # a label, a value and the small print
 

@@ -11,8 +11,8 @@ from chunav_dashboard.links import FACETS, bound, put
 from chunav_dashboard.plain import in_markdown
 from chunav_dashboard.server import Site
 from chunav_dashboard.wording import when
-from chunav_store.selection import Selection
-from chunav_store.trends import trends
+from chunav_store.questions.selection import Selection
+from chunav_store.questions.trends import trends
 
 _EMPTY = """**No posts yet.** They will appear here as soon as they are stored.
 

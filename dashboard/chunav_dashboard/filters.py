@@ -12,13 +12,13 @@ from chunav_core.states import find_state
 from chunav_dashboard.links import FACETS, Query, changed, lasting_filters, picked
 from chunav_dashboard.server import Site
 from chunav_dashboard.wording import TARGETS, Names
-from chunav_store.browse import time_span
-from chunav_store.comparisons import Kinds, split_by_kind
-from chunav_store.groups import PERIODS as STEPS
-from chunav_store.narrowing import Browsing
-from chunav_store.rollups import bucket_of
-from chunav_store.selection import Selection
-from chunav_store.trends import Grouping, Trend, trends
+from chunav_store.questions.browse import time_span
+from chunav_store.questions.comparisons import Kinds, split_by_kind
+from chunav_store.questions.groups import PERIODS as STEPS
+from chunav_store.questions.narrowing import Browsing
+from chunav_store.questions.selection import Selection
+from chunav_store.questions.trends import Grouping, Trend, trends
+from chunav_store.writing.rollups import bucket_of
 
 PERIODS = {
     "6h": ("6 hours", timedelta(hours=6)),

@@ -9,8 +9,8 @@ from chunav_dashboard import markup
 from chunav_dashboard.markup import Tone
 from chunav_dashboard.server import Site
 from chunav_dashboard.wording import ago, count, when
-from chunav_store.incidents import Alarm, Incident
-from chunav_store.vitals import Feed, Vitals
+from chunav_store.alerts.incidents import Alarm, Incident
+from chunav_store.alerts.vitals import Feed, Vitals
 
 _URGENCY = ("violence", "spike", "watch", "source", "worker", "copies")
 _TONES: dict[str, Tone] = {"open": "alarm", "acknowledged": "cool", "live": "cool", "quiet": "warm"}

@@ -9,7 +9,7 @@ from chunav_dashboard import markup, shades
 from chunav_dashboard.filters import Filters
 from chunav_dashboard.links import address
 from chunav_dashboard.wording import describe, percent
-from chunav_store.trends import Grouping, Trend
+from chunav_store.questions.trends import Grouping, Trend
 
 _MOST_COLUMNS, _MOST_ROWS = 12, 10
 

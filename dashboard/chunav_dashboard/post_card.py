@@ -13,8 +13,8 @@ from chunav_dashboard.markup import chip
 from chunav_dashboard.navigation import explaining_trouble
 from chunav_dashboard.server import Site
 from chunav_dashboard.wording import TARGETS, Names, when
-from chunav_store.listing import ListedPost, find_posts
-from chunav_store.selection import Selection
+from chunav_store.questions.listing import ListedPost, find_posts
+from chunav_store.questions.selection import Selection
 
 _MOST_HIGHLIGHTED = 6
 _LEAST_SHARE = 0.2  # of the heaviest word's weight

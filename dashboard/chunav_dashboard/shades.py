@@ -7,8 +7,8 @@ from markupsafe import Markup
 
 from chunav_dashboard.markup import join
 from chunav_dashboard.theme import MUTED, TEXT
-from chunav_store.comparisons import FEW_POSTS, Comparison, Level
-from chunav_store.trends import Trend
+from chunav_store.questions.comparisons import FEW_POSTS, Comparison, Level
+from chunav_store.questions.trends import Trend
 
 
 class Shade(NamedTuple):

@@ -10,8 +10,8 @@ from chunav_dashboard.filters import Filters
 from chunav_dashboard.links import address
 from chunav_dashboard.tile_map import Mark
 from chunav_dashboard.wording import count, describe, percent
-from chunav_store.comparisons import EARLIER, Comparison, compare_states
-from chunav_store.trends import Trend
+from chunav_store.questions.comparisons import EARLIER, Comparison, compare_states
+from chunav_store.questions.trends import Trend
 
 _NO_NORMAL = "No state has a normal yet: choose a period that has posts before it."
 _BASES = {

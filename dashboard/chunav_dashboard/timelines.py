@@ -15,9 +15,9 @@ from chunav_dashboard.links import Query
 from chunav_dashboard.plain import in_chart
 from chunav_dashboard.theme import BLUE, MUTED, RULE
 from chunav_dashboard.wording import count, describe
-from chunav_store.comparisons import FEW_POSTS
-from chunav_store.groups import PERIODS
-from chunav_store.trends import Trend
+from chunav_store.questions.comparisons import FEW_POSTS
+from chunav_store.questions.groups import PERIODS
+from chunav_store.questions.trends import Trend
 
 _MOST_NAMED = 3  # states on one polling day
 

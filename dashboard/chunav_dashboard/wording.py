@@ -8,10 +8,10 @@ from chunav_core.language import LANGUAGE_NAMES
 from chunav_core.states import STATES
 from chunav_dashboard.links import FACETS
 from chunav_dashboard.server import Site
-from chunav_store.comparisons import FEW_POSTS
-from chunav_store.selection import Selection
+from chunav_store.questions.comparisons import FEW_POSTS
+from chunav_store.questions.selection import Selection
+from chunav_store.questions.trends import Trend
 from chunav_store.topics import topic_labels
-from chunav_store.trends import Trend
 
 METHOD = (
     "Flagged rate: posts that the model flags, over posts that it could judge. Bands and whiskers "

@@ -46,12 +46,13 @@ class PostFile:
         drafts = Drafts(self.path, self._columns, self._on_progress)
         with closing(Identities()) as identities:
             for item in drafts:
-                if isinstance(item, Draft):
-                    try:
-                        item = self._post(item, identities, drafts.has_times)
-                    except ValueError as error:
-                        item = item.rejected(str(error))
-                yield item
+                if not isinstance(item, Draft):
+                    yield item
+                    continue
+                try:
+                    yield self._post(item, identities, drafts.has_times)
+                except ValueError as error:
+                    yield item.rejected(str(error))
         for name, caution in drafts.exports.items():
             self.notes.add(f"read as {name}{caution and f'; {caution}'}")
         if drafts.passed_over:

@@ -9,9 +9,9 @@ import sqlalchemy as sa
 
 from chunav_core.errors import ChunavError
 from chunav_store.database import Database, insert
-from chunav_store.rollups import COUNTED_COLUMNS, recount
 from chunav_store.schema.posts import posts
 from chunav_store.schema.topics import topic_models, topics
+from chunav_store.writing.rollups import COUNTED_COLUMNS, recount
 
 MAX_NAME = 80
 

@@ -4,9 +4,9 @@ import threading
 from datetime import timedelta
 from functools import partial
 
-from chunav_store.deletions import expire_tombstones
-from chunav_store.retention import enforce_retention
-from chunav_store.summaries import summarise
+from chunav_store.writing.deletions import expire_tombstones
+from chunav_store.writing.retention import enforce_retention
+from chunav_store.writing.summaries import summarise
 from chunav_stream.alerts.jobs import alert_jobs
 from chunav_stream.job import Job, run_jobs
 from chunav_stream.pipeline import Pipeline

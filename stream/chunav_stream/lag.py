@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 
+from chunav_store.alerts.health import report_lag
 from chunav_store.database import Database, DatabaseUnavailable
-from chunav_store.health import report_lag
 
 _REPORT_SECONDS = 10
 

@@ -12,7 +12,7 @@ from chunav_core.places import locate
 from chunav_core.post import Deletion, Event, Post
 from chunav_core.watch import Watch
 from chunav_store.database import Database
-from chunav_store.posts import JudgedPost, apply_batch, unseen
+from chunav_store.writing.posts import JudgedPost, apply_batch, unseen
 from chunav_stream.tally import Tally
 from chunav_stream.topics.keeper import TopicKeeper
 

@@ -7,8 +7,8 @@ import pytest
 
 from chunav_core.campaign import load_campaign
 from chunav_core.errors import ChunavError
+from chunav_store.alerts.incidents import Alarm
 from chunav_store.database import Database
-from chunav_store.incidents import Alarm
 from chunav_stream.alerts.counts_file import read_counts
 from chunav_stream.alerts.incidents import reconcile
 from tests.support.posts import NOON

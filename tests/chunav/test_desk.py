@@ -9,8 +9,8 @@ import pytest
 from chunav.labelled import read_examples
 from chunav_core.labels import ANSWERS
 from chunav_store.database import Database
-from chunav_store.posts import write_batch
-from chunav_store.reviews import reopen, submit
+from chunav_store.review.reviews import reopen, submit
+from chunav_store.writing.posts import write_batch
 from tests.support.posts import post, write_posts
 from tests.support.reviews import answer_audit, scored, tables_with
 

@@ -10,9 +10,9 @@ import pytest
 import chunav
 from chunav.commands.export import export
 from chunav.commands.query import query
-from chunav_store.copies import with_spreads
 from chunav_store.database import Database
-from chunav_store.posts import write_batch
+from chunav_store.questions.copies import with_spreads
+from chunav_store.writing.posts import write_batch
 from tests.support.posts import judged
 
 

@@ -17,14 +17,14 @@ from chunav.http_api.app import create_app
 from chunav.http_api.callers import Service
 from chunav.http_api.routes import router
 from chunav_core.campaign import load_campaign
+from chunav_store.alerts.incidents import Alarm
+from chunav_store.alerts.ledger import ledger
 from chunav_store.database import Database, DatabaseUnavailable
-from chunav_store.incidents import Alarm
-from chunav_store.ledger import ledger
-from chunav_store.posts import write_batch
-from chunav_store.sampling import draw_audit
-from chunav_store.selection import Selection
+from chunav_store.questions.selection import Selection
+from chunav_store.review.sampling import draw_audit
 from chunav_store.sources import set_active
 from chunav_store.topics import SavedModel, save_model
+from chunav_store.writing.posts import write_batch
 from tests.support.browser import keep_at_home
 from tests.support.posts import NOON, judged
 from tests.support.processes import Shell, free_port, listening, wait_until

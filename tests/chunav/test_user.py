@@ -4,8 +4,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from chunav_core.roles import Visitor
+from chunav_store.access.sign_ins import WrongPassword, sign_in, signed_in
 from chunav_store.database import Database
-from chunav_store.sign_ins import WrongPassword, sign_in, signed_in
 
 
 def test_an_account_from_start_to_end(chunav, tmp_path):

@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 from playwright.sync_api import expect
 
 from chunav_core.roles import Visitor
-from chunav_store import accounts
+from chunav_store.access import accounts
+from chunav_store.access.tokens import token_holder
 from chunav_store.database import Database
-from chunav_store.tokens import token_holder
 from tests.support.browser import PASSWORD, sign_in, visit
 from tests.support.processes import free_port
 

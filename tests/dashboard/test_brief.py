@@ -7,11 +7,11 @@ from msgspec.structs import replace
 from chunav_core.campaign import load_campaign
 from chunav_core.errors import ChunavError
 from chunav_dashboard.brief import daily_brief
-from chunav_store.posts import write_batch
-from chunav_store.sampling import draw_audit
-from chunav_store.selection import Selection
+from chunav_store.questions.selection import Selection
+from chunav_store.questions.trends import trends
+from chunav_store.review.sampling import draw_audit
 from chunav_store.topics import SavedModel, save_model
-from chunav_store.trends import trends
+from chunav_store.writing.posts import write_batch
 from tests.support.posts import NOON, judged
 from tests.support.reviews import answer_audit
 

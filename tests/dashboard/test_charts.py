@@ -12,8 +12,8 @@ from chunav_dashboard.filters import Filters
 from chunav_dashboard.post_card import highlighted
 from chunav_dashboard.server import Site
 from chunav_dashboard.tile_map import PLACES
-from chunav_store.selection import Selection
-from chunav_store.trends import Trend
+from chunav_store.questions.selection import Selection
+from chunav_store.questions.trends import Trend
 from tests.support.posts import NOON
 
 HOUR = timedelta(hours=1)

@@ -18,7 +18,7 @@ from chunav_core.roles import Visitor
 from chunav_dashboard.gate.door import Door
 from chunav_dashboard.gate.downloads import Downloads
 from chunav_dashboard.gate.forms import COOKIE
-from chunav_store import accounts, attempts, sign_ins
+from chunav_store.access import accounts, attempts, sign_ins
 from chunav_store.database import Database, DatabaseUnavailable
 from tests.support.browser import PASSWORD
 from tests.support.processes import Shell, dashboard_answers, free_port, wait_until

@@ -10,11 +10,11 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from chunav_core.bundle import verify_bundle
-from chunav_store.audits import corrected_rates
+from chunav_store.alerts.incidents import get_incident, list_incidents
 from chunav_store.database import Database
-from chunav_store.incidents import get_incident, list_incidents
-from chunav_store.reviews import claim_worst, trail
-from chunav_store.selection import Selection
+from chunav_store.questions.selection import Selection
+from chunav_store.review.audits import corrected_rates
+from chunav_store.review.reviews import claim_worst, trail
 from tests.support.browser import metric, visit
 from tests.support.desk import HOSTILE, JIBE, NEWS, PASTED, SLUR, THREAT, seed, write_campaign
 from tests.support.processes import Shell, free_port, program

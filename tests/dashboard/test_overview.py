@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from chunav_store.database import Database
-from chunav_store.posts import write_batch
 from chunav_store.topics import SavedModel, save_model
+from chunav_store.writing.posts import write_batch
 from tests.support.browser import metric, visit
 from tests.support.posts import judged
 from tests.support.processes import free_port

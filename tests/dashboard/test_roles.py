@@ -14,13 +14,13 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from chunav_core.roles import ROLES
 from chunav_dashboard.gate.forms import COOKIE
 from chunav_dashboard.navigation import PAGES
-from chunav_store.accounts import add_user
+from chunav_store.access.accounts import add_user
+from chunav_store.access.sign_ins import sign_in as admit
+from chunav_store.alerts.incidents import Alarm, get_incident
+from chunav_store.alerts.ledger import ledger
 from chunav_store.database import Database
-from chunav_store.incidents import Alarm, get_incident
-from chunav_store.ledger import ledger
-from chunav_store.posts import write_batch
-from chunav_store.sign_ins import sign_in as admit
 from chunav_store.topics import SavedModel, save_model
+from chunav_store.writing.posts import write_batch
 from tests.support.browser import PASSWORD, sign_in, visit
 from tests.support.posts import NOON, judged
 from tests.support.processes import Shell, free_port

@@ -6,10 +6,10 @@ from argon2 import PasswordHasher, profiles
 
 from chunav_core.errors import ChunavError
 from chunav_core.roles import Visitor
-from chunav_store import accounts, attempts, credentials, tokens
-from chunav_store.attempts import TooManyAttempts, count_attempt
+from chunav_store.access import accounts, attempts, credentials, tokens
+from chunav_store.access.attempts import TooManyAttempts, count_attempt
+from chunav_store.access.sign_ins import WrongPassword, sign_in, sign_out, signed_in
 from chunav_store.schema import accounts as tables
-from chunav_store.sign_ins import WrongPassword, sign_in, sign_out, signed_in
 from tests.support.posts import NOON
 
 PASSWORD, HOUR = "long enough, surely", timedelta(hours=1)

@@ -4,12 +4,12 @@ import pytest
 
 from chunav_core.errors import ChunavError
 from chunav_core.labels import ANSWERS, Labels
-from chunav_store.audit_words import statement
-from chunav_store.audits import audit_rates, claim_blind, corrected_rates, get_audit
-from chunav_store.posts import write_batch
-from chunav_store.reviews import claim_worst, submit
-from chunav_store.sampling import draw_audit
-from chunav_store.selection import Selection
+from chunav_store.questions.selection import Selection
+from chunav_store.review.audit_words import statement
+from chunav_store.review.audits import audit_rates, claim_blind, corrected_rates, get_audit
+from chunav_store.review.reviews import claim_worst, submit
+from chunav_store.review.sampling import draw_audit
+from chunav_store.writing.posts import write_batch
 from tests.support.reviews import answer_audit, delete, scored
 
 ALL = Selection()

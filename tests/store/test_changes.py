@@ -11,14 +11,14 @@ import sqlalchemy as sa
 from chunav_classifier import load_model
 from chunav_core.campaign import find_zone, load_campaign
 from chunav_core.post import Deletion, Post
-from chunav_store.browse import dropped_counts
 from chunav_store.database import Database
-from chunav_store.deletions import TOMBSTONE_LIFE, expire_tombstones
-from chunav_store.listing import find_posts
-from chunav_store.posts import JudgedPost, apply_batch, unseen
+from chunav_store.questions.browse import dropped_counts
+from chunav_store.questions.listing import find_posts
+from chunav_store.questions.selection import Selection
+from chunav_store.questions.trends import trends
 from chunav_store.schema.posts import actor_rollups, dropped, mentions, posts, rollups
-from chunav_store.selection import Selection
-from chunav_store.trends import trends
+from chunav_store.writing.deletions import TOMBSTONE_LIFE, expire_tombstones
+from chunav_store.writing.posts import JudgedPost, apply_batch, unseen
 from chunav_stream.pipeline import Pipeline
 from tests.support.posts import NOON, judged, post
 
@@ -125,7 +125,7 @@ def contents(database):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_order_replays_and_racing_workers_change_nothing(database, tmp_path, monkeypatch, seed):
-    monkeypatch.setattr("chunav_store.messages._MOST_FRESH", 100)
+    monkeypatch.setattr("chunav_store.writing.messages._MOST_FRESH", 100)
     rng = random.Random(seed)
     events = list(invent_events(rng))
     shuffled = rng.sample(events * 2, len(events) * 2)

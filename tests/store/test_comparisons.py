@@ -9,17 +9,17 @@ from hypothesis import strategies as st
 from scipy.stats import binom
 
 from chunav_core.campaign import load_campaign
-from chunav_store.comparisons import Comparison, compare_states, split_by_kind
-from chunav_store.health import report_lag
-from chunav_store.listing import count_posts, find_posts
-from chunav_store.narrowing import Browsing, Narrowed, volumes
-from chunav_store.normals import Standing, save_normals
-from chunav_store.posts import write_batch
-from chunav_store.selection import Selection
-from chunav_store.snapshot import snapshot
+from chunav_store.alerts.health import report_lag
+from chunav_store.alerts.normals import Standing, save_normals
+from chunav_store.alerts.vitals import read_vitals
+from chunav_store.questions.comparisons import Comparison, compare_states, split_by_kind
+from chunav_store.questions.listing import count_posts, find_posts
+from chunav_store.questions.narrowing import Browsing, Narrowed, volumes
+from chunav_store.questions.selection import Selection
+from chunav_store.questions.snapshot import snapshot
+from chunav_store.questions.trends import trends
 from chunav_store.sources import Health, save_source, set_active
-from chunav_store.trends import trends
-from chunav_store.vitals import read_vitals
+from chunav_store.writing.posts import write_batch
 from tests.support.posts import NOON, judged
 
 ZONE, HOUR = ZoneInfo("Asia/Kolkata"), timedelta(hours=1)

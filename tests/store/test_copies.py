@@ -5,12 +5,12 @@ import sqlalchemy as sa
 
 from chunav_core.campaign import find_zone
 from chunav_core.post import Deletion
-from chunav_store.alarming_posts import pasted_posts
-from chunav_store.copies import most_pasted, spread, with_spreads
-from chunav_store.posts import apply_batch, write_batch
-from chunav_store.retention import purge
-from chunav_store.selection import Selection
-from chunav_store.trends import trends
+from chunav_store.alerts.alarming_posts import pasted_posts
+from chunav_store.questions.copies import most_pasted, spread, with_spreads
+from chunav_store.questions.selection import Selection
+from chunav_store.questions.trends import trends
+from chunav_store.writing.posts import apply_batch, write_batch
+from chunav_store.writing.retention import purge
 from tests.support.posts import NOON, judged
 
 INDIA = find_zone("IST")

@@ -9,14 +9,14 @@ import pytest
 
 from chunav_core.campaign import find_zone
 from chunav_core.errors import ChunavError
-from chunav_store import export
-from chunav_store.copies import most_pasted
 from chunav_store.database import Database
-from chunav_store.export import MEDIA_TYPES, export_posts
-from chunav_store.listing import find_posts
-from chunav_store.posts import write_batch
 from chunav_store.pseudonyms import KEY_VARIABLE, Pseudonyms, pseudonyms_of
-from chunav_store.selection import Selection
+from chunav_store.questions import export
+from chunav_store.questions.copies import most_pasted
+from chunav_store.questions.export import MEDIA_TYPES, export_posts
+from chunav_store.questions.listing import find_posts
+from chunav_store.questions.selection import Selection
+from chunav_store.writing.posts import write_batch
 from tests.support.posts import judged
 
 TWEET_ID = "1781234567890123456"

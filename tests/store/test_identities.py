@@ -4,13 +4,13 @@ import pytest
 
 from chunav_core.labels import ANSWERS
 from chunav_core.terms import terms
-from chunav_store.alarming_posts import post_text
-from chunav_store.listing import count_posts
-from chunav_store.posts import write_batch
-from chunav_store.reviews import reopen, submit, training_rows
-from chunav_store.selection import Selection
+from chunav_store.alerts.alarming_posts import post_text
+from chunav_store.questions.listing import count_posts
+from chunav_store.questions.selection import Selection
+from chunav_store.questions.wording import topic_examples
+from chunav_store.review.reviews import reopen, submit, training_rows
 from chunav_store.topics import Topic
-from chunav_store.wording import topic_examples
+from chunav_store.writing.posts import write_batch
 from tests.support.posts import judged
 
 NAMES = "@ravi-asha @ravi.asha.social asha@example.org t.me/asha ＠asha @\u2068Ravi Asha\u2069"

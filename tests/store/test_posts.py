@@ -4,12 +4,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from chunav_core.campaign import find_zone
-from chunav_store import posts, topics
-from chunav_store.browse import dropped_counts
-from chunav_store.posts import write_batch
+from chunav_store import topics
+from chunav_store.questions.browse import dropped_counts
+from chunav_store.questions.selection import Selection
+from chunav_store.questions.trends import trends
 from chunav_store.schema.posts import posts as stored_posts
-from chunav_store.selection import Selection
-from chunav_store.trends import trends
+from chunav_store.writing import posts
+from chunav_store.writing.posts import write_batch
 from tests.support.posts import NOON, judged, post
 
 

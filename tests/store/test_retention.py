@@ -4,13 +4,13 @@ from pathlib import Path
 
 from chunav_core.labels import ANSWERS
 from chunav_core.settings.privacy import PrivacySettings
-from chunav_store.evidence import build_bundle
-from chunav_store.listing import find_posts
-from chunav_store.posts import write_batch
-from chunav_store.retention import due, enforce_retention, purge
-from chunav_store.reviews import reopen, submit, trail
-from chunav_store.selection import Selection
-from chunav_store.trends import trends
+from chunav_store.questions.listing import find_posts
+from chunav_store.questions.selection import Selection
+from chunav_store.questions.trends import trends
+from chunav_store.review.evidence import build_bundle
+from chunav_store.review.reviews import reopen, submit, trail
+from chunav_store.writing.posts import write_batch
+from chunav_store.writing.retention import due, enforce_retention, purge
 from tests.support.posts import NOON
 from tests.support.reviews import delete, scored, tables_with
 

@@ -6,12 +6,12 @@ import pytest
 from chunav_core.errors import ChunavError
 from chunav_core.labels import ANSWERS
 from chunav_core.watch import Match
-from chunav_store.claims import CLAIM_LIFE, skip
-from chunav_store.listing import find_posts
-from chunav_store.phrase_hits import scan_posts
-from chunav_store.posts import write_batch
-from chunav_store.reviews import claim_worst, reopen, submit, trail, training_rows
-from chunav_store.selection import Selection
+from chunav_store.alerts.phrase_hits import scan_posts
+from chunav_store.questions.listing import find_posts
+from chunav_store.questions.selection import Selection
+from chunav_store.review.claims import CLAIM_LIFE, skip
+from chunav_store.review.reviews import claim_worst, reopen, submit, trail, training_rows
+from chunav_store.writing.posts import write_batch
 from tests.support.posts import NOON
 from tests.support.reviews import delete, scored
 

@@ -12,15 +12,15 @@ from hypothesis import strategies as st
 
 from chunav_core.campaign import find_zone
 from chunav_core.verdict import SEVERITIES, TARGETS
-from chunav_store import posts as writing
 from chunav_store.database import Database
-from chunav_store.listing import all_posts, count_posts, find_posts
-from chunav_store.posts import write_batch
+from chunav_store.questions.listing import all_posts, count_posts, find_posts
+from chunav_store.questions.selection import Selection
+from chunav_store.questions.trends import trends
 from chunav_store.schema.summaries import fresh_rollups
-from chunav_store.selection import Selection
-from chunav_store.summaries import summarise
 from chunav_store.topics import give_topics, texts_awaiting_topic
-from chunav_store.trends import trends
+from chunav_store.writing import posts as writing
+from chunav_store.writing.posts import write_batch
+from chunav_store.writing.summaries import summarise
 from tests.support.posts import judged
 
 START = datetime(2024, 10, 25, tzinfo=UTC)  # London's clocks go back on the 27th

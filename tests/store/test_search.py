@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from chunav_core.errors import ChunavError
 from chunav_core.post import Deletion
-from chunav_store import listing
-from chunav_store.listing import count_posts, find_posts
-from chunav_store.posts import apply_batch, write_batch
-from chunav_store.selection import Selection
+from chunav_store.questions import listing
+from chunav_store.questions.listing import count_posts, find_posts
+from chunav_store.questions.selection import Selection
+from chunav_store.writing.posts import apply_batch, write_batch
 from tests.support.posts import NOON, judged
 
 TEXTS = [

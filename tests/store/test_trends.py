@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from chunav_core.campaign import find_zone
 from chunav_core.verdict import TARGETS
-from chunav_store.posts import write_batch
-from chunav_store.selection import Selection
-from chunav_store.trends import trends
+from chunav_store.questions.selection import Selection
+from chunav_store.questions.trends import trends
+from chunav_store.writing.posts import write_batch
 from tests.support.posts import NOON, judged
 
 INDIA = find_zone("Asia/Kolkata")

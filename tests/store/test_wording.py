@@ -3,9 +3,10 @@ from datetime import timedelta
 import pytest
 
 from chunav_core.errors import ChunavError
-from chunav_store import topics, wording
-from chunav_store.posts import write_batch
-from chunav_store.selection import Selection
+from chunav_store import topics
+from chunav_store.questions import wording
+from chunav_store.questions.selection import Selection
+from chunav_store.writing.posts import write_batch
 from tests.support.posts import NOON, judged
 
 

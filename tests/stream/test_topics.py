@@ -13,10 +13,10 @@ from scipy.sparse import csr_array
 from chunav_core.campaign import find_zone
 from chunav_core.settings.topics import TopicSettings
 from chunav_core.terms import words_and_gaps
-from chunav_store.posts import write_batch
-from chunav_store.selection import Selection
+from chunav_store.questions.selection import Selection
+from chunav_store.questions.trends import trends
 from chunav_store.topics import model_newer_than, name_topics, topic_labels
-from chunav_store.trends import trends
+from chunav_store.writing.posts import write_batch
 from chunav_stream.topics import inference, learning, vocabulary
 from chunav_stream.topics.describing import describe
 from chunav_stream.topics.keeper import TopicKeeper

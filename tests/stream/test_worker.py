@@ -10,10 +10,10 @@ from kafka.coordinator.assignors.roundrobin import RoundRobinPartitionAssignor
 
 from chunav_core.campaign import find_zone
 from chunav_ingest.records import pack
+from chunav_store.alerts.health import worker_lags
 from chunav_store.database import Database
-from chunav_store.health import worker_lags
-from chunav_store.selection import Selection
-from chunav_store.trends import trends
+from chunav_store.questions.selection import Selection
+from chunav_store.questions.trends import trends
 from tests.support.kafka import PASSWORD, USER
 from tests.support.posts import post, write_posts
 from tests.support.processes import wait_until

@@ -9,13 +9,13 @@ from random import Random
 
 from chunav_core.campaign import load_campaign
 from chunav_core.labels import ANSWERS
-from chunav_store.audits import claim_blind
-from chunav_store.posts import write_batch
-from chunav_store.reviews import submit
-from chunav_store.sampling import draw_audit
-from chunav_store.selection import Selection
+from chunav_store.questions.selection import Selection
+from chunav_store.review.audits import claim_blind
+from chunav_store.review.reviews import submit
+from chunav_store.review.sampling import draw_audit
 from chunav_store.sources import Health, save_source, set_active
 from chunav_store.topics import SavedModel, name_topics, save_model
+from chunav_store.writing.posts import write_batch
 from chunav_stream.alerts.jobs import alert_jobs
 from tests.support.posts import judged
 

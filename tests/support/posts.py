@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from chunav_core.places import Placement
 from chunav_core.post import Post
 from chunav_core.verdict import SEVERITIES, TARGETS, Judgement
-from chunav_store.posts import JudgedPost
+from chunav_store.writing.posts import JudgedPost
 
 NOON = datetime(2024, 4, 19, 6, 30, tzinfo=UTC)  # in India
 

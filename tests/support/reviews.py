@@ -5,9 +5,9 @@ from msgspec.structs import replace
 
 from chunav_core.labels import ANSWERS
 from chunav_core.post import Deletion, digest
-from chunav_store.audits import claim_blind
-from chunav_store.posts import apply_batch
-from chunav_store.reviews import submit
+from chunav_store.review.audits import claim_blind
+from chunav_store.review.reviews import submit
+from chunav_store.writing.posts import apply_batch
 from tests.support.posts import judged
 
 

@@ -10,7 +10,7 @@ from chunav_dashboard import theme
 from chunav_dashboard.brief import charts, facts
 from chunav_dashboard.wording import percent
 from chunav_store.database import Database
-from chunav_store.snapshot import snapshot
+from chunav_store.questions.snapshot import snapshot
 
 
 def daily_brief(

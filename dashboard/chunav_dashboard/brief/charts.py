@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup
 
-from chunav_store.trends import Trend
+from chunav_store.questions.trends import Trend
 
 _LEFT, _RIGHT, _TOP, _BASE, _FLOOR = 32, 338, 8, 112, 146
 _AXIS_ENDS = (0.002, 0.004, 0.01, 0.02, 0.04, 0.06, 0.1, 0.16, 0.2, 0.3, 0.4, 0.6, 0.8, 1)

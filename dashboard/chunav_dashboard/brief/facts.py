@@ -13,16 +13,16 @@ from chunav_core.language import LANGUAGE_NAMES
 from chunav_core.post import EARLIEST, UNDATED
 from chunav_core.states import STATES
 from chunav_dashboard.wording import TARGETS
-from chunav_store.audit_words import statement
-from chunav_store.audits import Audit, audit_rates, list_audits
-from chunav_store.browse import dropped_counts
-from chunav_store.comparisons import FEW_POSTS
+from chunav_store.alerts.incidents import list_incidents
+from chunav_store.alerts.series import model_counts
 from chunav_store.database import Database
-from chunav_store.incidents import list_incidents
-from chunav_store.selection import Selection
-from chunav_store.series import model_counts
+from chunav_store.questions.browse import dropped_counts
+from chunav_store.questions.comparisons import FEW_POSTS
+from chunav_store.questions.selection import Selection
+from chunav_store.questions.trends import Grouping, Trend, trends
+from chunav_store.review.audit_words import statement
+from chunav_store.review.audits import Audit, audit_rates, list_audits
 from chunav_store.topics import topic_labels
-from chunav_store.trends import Grouping, Trend, trends
 
 _DAY = timedelta(days=1)
 _MOST_AUDITS = 2

@@ -5,7 +5,7 @@ from html import escape
 from starlette.responses import HTMLResponse
 
 from chunav_dashboard.theme import BLUE, PAPER, TEXT
-from chunav_store.credentials import SHORTEST_PASSWORD
+from chunav_store.access.credentials import SHORTEST_PASSWORD
 
 _COLOURS = f":root {{ --blue: {BLUE}; --paper: {PAPER}; --text: {TEXT} }}"
 _STYLE = """

@@ -11,8 +11,8 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from chunav_core.errors import ChunavError
 from chunav_core.roles import Visitor
 from chunav_dashboard.gate.form_pages import password_page, sign_in_page
-from chunav_store import accounts, sign_ins
-from chunav_store.attempts import TooManyAttempts
+from chunav_store.access import accounts, sign_ins
+from chunav_store.access.attempts import TooManyAttempts
 from chunav_store.database import Database, DatabaseUnavailable
 
 SIGN_IN, SIGN_OUT, PASSWORD = "/sign-in", "/sign-out", "/password"

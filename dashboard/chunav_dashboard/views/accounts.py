@@ -12,8 +12,8 @@ from chunav_core.roles import ROLES, TokenRole, Visitor
 from chunav_dashboard.access import require
 from chunav_dashboard.plain import in_markdown
 from chunav_dashboard.server import Site
-from chunav_store import accounts, tokens
-from chunav_store.credentials import invent_password
+from chunav_store.access import accounts, tokens
+from chunav_store.access.credentials import invent_password
 
 _OUTCOME = "accounts_outcome"
 

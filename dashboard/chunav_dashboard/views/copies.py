@@ -12,8 +12,8 @@ from chunav_dashboard.navigation import link
 from chunav_dashboard.post_card import card, post_card
 from chunav_dashboard.server import Site
 from chunav_dashboard.wording import count, when
-from chunav_store.copies import Message, most_pasted
-from chunav_store.listing import find_posts
+from chunav_store.questions.copies import Message, most_pasted
+from chunav_store.questions.listing import find_posts
 
 _SHOWN = {"flagged": "Flagged messages", "all": "All messages"}
 _MOST = 8

@@ -11,8 +11,8 @@ from chunav_dashboard.incident_rows import feed_row, health
 from chunav_dashboard.navigation import REFRESH_SECONDS, explaining_trouble
 from chunav_dashboard.server import Site
 from chunav_dashboard.wording import ago, count
-from chunav_store.browse import dropped_counts
-from chunav_store.vitals import Vitals, read_vitals
+from chunav_store.alerts.vitals import Vitals, read_vitals
+from chunav_store.questions.browse import dropped_counts
 
 _MOST_CHARTS = 8
 

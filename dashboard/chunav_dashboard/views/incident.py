@@ -19,11 +19,11 @@ from chunav_dashboard.post_card import list_posts
 from chunav_dashboard.server import Site
 from chunav_dashboard.theme import MUTED, ORANGE
 from chunav_dashboard.wording import Names, percent, when
-from chunav_store.comparisons import rate_of
-from chunav_store.incidents import Alarm, Incident, acknowledge, silence
-from chunav_store.narrowing import Narrowed, volumes
-from chunav_store.normals import hourly_standings
-from chunav_store.selection import Selection
+from chunav_store.alerts.incidents import Alarm, Incident, acknowledge, silence
+from chunav_store.alerts.normals import hourly_standings
+from chunav_store.questions.comparisons import rate_of
+from chunav_store.questions.narrowing import Narrowed, volumes
+from chunav_store.questions.selection import Selection
 
 _SILENCES = {"1 hour": 1, "4 hours": 4, "24 hours": 24}
 _EXAMPLES, _MOST_COUNTED = 4, 100_000

@@ -8,7 +8,7 @@ from chunav_dashboard.links import number
 from chunav_dashboard.navigation import REFRESH_SECONDS, explaining_trouble
 from chunav_dashboard.server import Site
 from chunav_dashboard.views.incident import draw_incident
-from chunav_store.incidents import get_incident, list_incidents
+from chunav_store.alerts.incidents import get_incident, list_incidents
 
 _MOST_PAST = 100
 

@@ -16,9 +16,9 @@ from chunav_dashboard.state_report import StateReport
 from chunav_dashboard.theme import ORANGE
 from chunav_dashboard.tile_map import tile_map
 from chunav_dashboard.wording import METHOD, count, interval, percent, when
-from chunav_store.incidents import list_incidents
-from chunav_store.trends import Grouping, Trend
-from chunav_store.vitals import read_vitals
+from chunav_store.alerts.incidents import list_incidents
+from chunav_store.alerts.vitals import read_vitals
+from chunav_store.questions.trends import Grouping, Trend
 
 _MOST_LISTED, _MOST_BARS = 4, 6
 _IN_BRIEF: tuple[Grouping, ...] = ("state", "target", "topic")

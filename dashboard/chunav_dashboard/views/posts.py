@@ -18,13 +18,14 @@ from chunav_dashboard.links import bound, number, picked, put
 from chunav_dashboard.post_card import card, post_card
 from chunav_dashboard.server import Site
 from chunav_dashboard.wording import count
-from chunav_store.copies import spread
+from chunav_store.alerts.incidents import get_incident
 from chunav_store.database import Database
-from chunav_store.incidents import get_incident
-from chunav_store.listing import count_posts, find_posts
-from chunav_store.narrowing import Narrowed, volumes
-from chunav_store.selection import Selection
-from chunav_store.snapshot import snapshot
+from chunav_store.questions.copies import spread
+from chunav_store.questions.listing import count_posts, find_posts
+from chunav_store.questions.narrowing import Narrowed, volumes
+from chunav_store.questions.selection import Selection
+from chunav_store.questions.snapshot import snapshot
+from chunav_store.writing.messages import current_name
 
 _KINDS: dict[str, tuple[str, dict[str, Any]]] = {
     "all": ("All posts", {}),
@@ -98,7 +99,7 @@ def _behind_a_link(site: Site) -> dict[str, Any]:
     if message := st.query_params.get("message"):
         if not re.fullmatch("[0-9a-f]{16}", message):
             raise ChunavError("there is no such message")
-        fields["message"] = message
+        fields["message"] = current_name(site.database, message)
         removable("Copies of one message", "message", message=None)
     if id := number("incident"):
         incident, key = get_incident(site.database, id), st.query_params.get("alarm")

@@ -15,9 +15,9 @@ from chunav_dashboard.links import choice
 from chunav_dashboard.navigation import link
 from chunav_dashboard.server import Site
 from chunav_dashboard.wording import count, interval, percent, scope, when
-from chunav_store.audit_words import statement
-from chunav_store.audits import CorrectedRate, corrected_rates
-from chunav_store.evidence import held_by, list_bundles
+from chunav_store.review.audit_words import statement
+from chunav_store.review.audits import CorrectedRate, corrected_rates
+from chunav_store.review.evidence import held_by, list_bundles
 
 _MEASURES = {"hate": "Hate", "identity_hate": "Identity hate"}
 _MOST_AUDITS, _MOST_BUNDLES = 5, 10

@@ -11,7 +11,7 @@ from chunav_dashboard.access import require
 from chunav_dashboard.server import Site
 from chunav_dashboard.views import review_audit, review_queue
 from chunav_dashboard.views.review_card import show_outcome
-from chunav_store.reviews import Review, trail, training_rows
+from chunav_store.review.reviews import Review, trail, training_rows
 
 _SHOWN = 100
 

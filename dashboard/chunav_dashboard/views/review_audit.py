@@ -12,10 +12,17 @@ from chunav_core.states import STATES
 from chunav_dashboard import markup
 from chunav_dashboard.server import Site
 from chunav_dashboard.views import review_card as card
-from chunav_store.audit_words import scope, statement
-from chunav_store.audits import Audit, CorrectedRate, Measure, audit_rates, claim_blind, list_audits
-from chunav_store.sampling import FEWEST, MOST, draw_audit
-from chunav_store.selection import Selection
+from chunav_store.questions.selection import Selection
+from chunav_store.review.audit_words import scope, statement
+from chunav_store.review.audits import (
+    Audit,
+    CorrectedRate,
+    Measure,
+    audit_rates,
+    claim_blind,
+    list_audits,
+)
+from chunav_store.review.sampling import FEWEST, MOST, draw_audit
 
 _ANSWERS = ANSWERS | {"Cannot tell": Labels(hate=None)}
 _MEASURES: dict[Measure, str] = {"hate": "Hate", "identity_hate": "Identity hate"}

@@ -11,8 +11,8 @@ from chunav_core.language import LANGUAGE_NAMES
 from chunav_dashboard import markup
 from chunav_dashboard.plain import in_markdown
 from chunav_dashboard.server import Site
-from chunav_store.claims import Claim
-from chunav_store.reviews import submit
+from chunav_store.review.claims import Claim
+from chunav_store.review.reviews import submit
 
 DEFINITIONS = (
     "Hate: hostility or abuse aimed at a person, organisation or community. Identity hate: aimed "

@@ -15,10 +15,10 @@ from chunav_dashboard.downloads import file_evidence
 from chunav_dashboard.plain import in_markdown
 from chunav_dashboard.server import Site
 from chunav_dashboard.views import review_card as card
-from chunav_store.claims import Claim, skip
-from chunav_store.reviews import LONGEST_NOTE, claim_worst, reopen
-from chunav_store.selection import Selection
-from chunav_store.trends import trends
+from chunav_store.questions.selection import Selection
+from chunav_store.questions.trends import trends
+from chunav_store.review.claims import Claim, skip
+from chunav_store.review.reviews import LONGEST_NOTE, claim_worst, reopen
 
 
 def draw(site: Site, visitor: Visitor) -> None:

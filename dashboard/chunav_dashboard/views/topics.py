@@ -16,8 +16,8 @@ from chunav_dashboard.navigation import explaining_trouble, link
 from chunav_dashboard.post_card import list_posts
 from chunav_dashboard.server import Site
 from chunav_dashboard.wording import METHOD, count
+from chunav_store.questions.wording import rising_now
 from chunav_store.topics import MAX_NAME, Topic, all_topics, name_topics
-from chunav_store.wording import rising_now
 
 _MOST_RISING, _MOST_ROWS, _MOST_WORDS, _EXAMPLES = 6, 18, 15, 3
 _WINDOWS = {"1": "Last hour", "6": "6 hours", "24": "24 hours"}

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from chunav_store.alerts.series import busy_days
 from chunav_store.database import Database
-from chunav_store.rollups import BUCKET_SECONDS
-from chunav_store.series import busy_days
+from chunav_store.writing.rollups import BUCKET_SECONDS
 from chunav_stream.alerts.detector import HOUR, Hour
 from chunav_stream.alerts.history import DAY, Replay
 

@@ -13,7 +13,7 @@ from chunav_core.post import EARLIEST, LATEST
 from chunav_core.text import normalise
 from chunav_ingest.tables import BadRow, Row, read_rows
 from chunav_ingest.times import AmbiguousDate, DateOrder, order_shown, parse_time
-from chunav_store.rollups import BUCKET_SECONDS
+from chunav_store.writing.rollups import BUCKET_SECONDS
 from chunav_stream.alerts.detector import Counts
 
 MOST_SERIES, MOST_ROWS = 10_000, 20_000_000

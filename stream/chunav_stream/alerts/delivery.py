@@ -6,10 +6,10 @@ from datetime import datetime, timedelta
 
 from chunav_core.campaign import Campaign
 from chunav_core.settings.alerts import POST_KINDS
-from chunav_store import outbox
-from chunav_store.alarming_posts import post_text
+from chunav_store.alerts import outbox
+from chunav_store.alerts.alarming_posts import post_text
+from chunav_store.alerts.incidents import get_incident
 from chunav_store.database import Database
-from chunav_store.incidents import get_incident
 from chunav_stream.alerts.channels import NotSent, Send
 from chunav_stream.alerts.message import Event, Message, compose
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, gammaln
 
-from chunav_store.rollups import BUCKET_SECONDS
+from chunav_store.writing.rollups import BUCKET_SECONDS
 from chunav_stream.alerts import normal
 from chunav_stream.alerts.normal import BUCKETS, Floats, Ints
 

@@ -3,9 +3,10 @@
 from datetime import datetime, timedelta
 
 from chunav_core.settings.alerts import AlertSettings
+from chunav_store.alerts.health import worker_lags
+from chunav_store.alerts.incidents import Alarm
+from chunav_store.alerts.vitals import read_feeds
 from chunav_store.database import Database
-from chunav_store.health import active_sources, worker_lags
-from chunav_store.incidents import Alarm
 
 _LEFT_AFTER = timedelta(minutes=5)  # without a report, a worker is taken to have left
 
@@ -13,16 +14,12 @@ _LEFT_AFTER = timedelta(minutes=5)  # without a report, a worker is taken to hav
 def source_alarms(
     database: Database, settings: AlertSettings, started: datetime, now: datetime
 ) -> list[Alarm]:
-    """A source that has never been reached, or never posted, is timed from `started`."""
     alarms = []
-    for source in active_sources(database):
-        reached, posted = source.last_contact or started, source.last_post or started
-        if now - reached > timedelta(minutes=settings.source_down_minutes):
-            since, trouble = reached, "is out of reach"
-        elif source.name == "folder":  # files come when people bring them
-            continue
-        elif now - posted > timedelta(minutes=settings.source_quiet_minutes):
-            since, trouble = posted, "has sent no posts"
+    for source in read_feeds(database, settings, now, started):
+        if source.status == "out of reach":
+            since, trouble = source.last_contact or started, "is out of reach"
+        elif source.status == "quiet":
+            since, trouble = source.last_post or started, "has sent no posts"
         else:
             continue
         key, title = f"source:{source.name}", f"The source {source.name} {trouble}"

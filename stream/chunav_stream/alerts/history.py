@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from chunav_store.alerts.series import model_counts, series_counts
 from chunav_store.database import Database
-from chunav_store.series import model_counts, series_counts
 from chunav_stream.alerts.detector import HOUR, Counts, Detector, Hour
 
 DAY = 24 * HOUR

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from chunav_core.settings.alerts import PHRASE_KINDS, POST_KINDS, AlertSettings, Kind
+from chunav_store.alerts.incidents import Alarm, Incident, Told
+from chunav_store.alerts.ledger import ledger
 from chunav_store.database import Database
-from chunav_store.incidents import Alarm, Incident, Told
-from chunav_store.ledger import ledger
 
 log = logging.getLogger(__name__)
 QUIET = timedelta(minutes=10)  # without an alarm, before it is over

@@ -7,9 +7,9 @@ from functools import partial
 from chunav_core.campaign import Campaign
 from chunav_core.settings.alerts import PHRASE_KINDS, Kind
 from chunav_core.watch import Watch
+from chunav_store.alerts.incidents import Alarm
+from chunav_store.alerts.phrase_hits import scan_posts
 from chunav_store.database import Database
-from chunav_store.incidents import Alarm
-from chunav_store.phrase_hits import scan_posts
 from chunav_stream.alerts.channels import open_channel
 from chunav_stream.alerts.delivery import deliver
 from chunav_stream.alerts.health import source_alarms, worker_alarms

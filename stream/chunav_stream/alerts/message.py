@@ -10,7 +10,7 @@ from chunav_core.campaign import Campaign
 from chunav_core.settings.alerts import HEALTH_KINDS
 from chunav_core.states import STATES
 from chunav_core.text import LINK, MENTION
-from chunav_store.incidents import Alarm, Incident
+from chunav_store.alerts.incidents import Alarm, Incident
 
 Event = Literal["opened", "updated", "resolved", "test"]
 _MOST_OTHERS = 6

@@ -11,12 +11,12 @@ import numpy as np
 from scipy.special import rel_entr
 
 from chunav_core.campaign import Campaign
-from chunav_store.alarming_posts import flagged_posts
+from chunav_store.alerts.alarming_posts import flagged_posts
+from chunav_store.alerts.incidents import Alarm
+from chunav_store.alerts.normals import Standing, save_normals
+from chunav_store.alerts.series import flagged_in, judged_total
 from chunav_store.database import Database
-from chunav_store.incidents import Alarm
-from chunav_store.normals import Standing, save_normals
-from chunav_store.rollups import BUCKET_SECONDS, bucket_of
-from chunav_store.series import flagged_in, judged_total
+from chunav_store.writing.rollups import BUCKET_SECONDS, bucket_of
 from chunav_stream.alerts.detector import HOUR, Hour
 from chunav_stream.alerts.figures import Describer, main_states
 from chunav_stream.alerts.history import DAY, Replay

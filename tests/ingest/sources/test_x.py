@@ -7,7 +7,7 @@ import pytest
 from chunav_core.post import Deletion
 from chunav_ingest.sources.source import Trouble
 from chunav_ingest.sources.x.source import X
-from chunav_store.posts import apply_batch
+from chunav_store.writing.posts import apply_batch
 from tests.support.platforms import new_feed
 from tests.support.posts import NOON, judged
 

@@ -4,9 +4,9 @@ from zipfile import ZipFile
 
 import pytest
 
-from chunav_store.evidence import build_bundle
-from chunav_store.posts import write_batch
-from chunav_store.retention import purge
+from chunav_store.review.evidence import build_bundle
+from chunav_store.writing.posts import write_batch
+from chunav_store.writing.retention import purge
 from tests.support.reviews import delete, tables_with
 
 PASTED = "canary they are all thieves and should be thrown out of this town before the vote"

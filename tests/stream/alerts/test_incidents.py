@@ -4,13 +4,13 @@ import pytest
 import sqlalchemy as sa
 
 from chunav_core.post import UNDATED, Deletion
-from chunav_store.health import report_lag
-from chunav_store.incidents import Alarm, acknowledge, silence
-from chunav_store.outbox import claim, unsent
-from chunav_store.posts import apply_batch, write_batch
+from chunav_store.alerts.health import report_lag
+from chunav_store.alerts.incidents import Alarm, acknowledge, silence
+from chunav_store.alerts.outbox import claim, unsent
 from chunav_store.schema.alerts import open_alarms
 from chunav_store.schema.posts import posts
 from chunav_store.sources import Health, save_source, set_active
+from chunav_store.writing.posts import apply_batch, write_batch
 from chunav_stream.alerts.incidents import reconcile
 from tests.support.posts import judged
 
@@ -58,7 +58,7 @@ def test_a_post_that_commits_out_of_order_is_still_read(desk):
 
 
 def test_a_backlog_is_read_to_its_end(desk, monkeypatch):
-    monkeypatch.setattr("chunav_store.phrase_hits.PAGE", 4)
+    monkeypatch.setattr("chunav_store.alerts.phrase_hits.PAGE", 4)
     desk.post(17)
     desk.post(text=CALL)
     desk.run()

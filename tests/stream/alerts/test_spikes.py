@@ -4,9 +4,9 @@ from datetime import timedelta
 import pytest
 
 from chunav_core.post import UNDATED
-from chunav_store.incidents import acknowledge, silence
-from chunav_store.normals import hourly_standings
-from chunav_store.posts import write_batch
+from chunav_store.alerts.incidents import acknowledge, silence
+from chunav_store.alerts.normals import hourly_standings
+from chunav_store.writing.posts import write_batch
 from chunav_stream.alerts.backtest import backtest, stored_hours
 
 FIVE = timedelta(minutes=5)

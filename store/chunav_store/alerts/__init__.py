@@ -1,0 +1,1 @@
+"""Incidents, and what is read to raise them."""

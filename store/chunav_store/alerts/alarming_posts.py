@@ -1,0 +1,42 @@
+"""The posts behind an alarm."""
+
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from chunav_core.identities import labelled
+from chunav_core.post import UNDATED
+from chunav_store.alerts.series import SERIES_COLUMNS, posted_within
+from chunav_store.database import Database
+from chunav_store.schema.posts import merged_messages, posts
+
+# What an alarm says of its posts.
+TOLD_COLUMNS = (*posts.c["seq", "created_at", "bucket", "source", "author"], *SERIES_COLUMNS)
+
+
+def flagged_posts(database: Database, since: int, until: int) -> list[Any]:
+    query = sa.select(*TOLD_COLUMNS).where(posts.c.hate, *posted_within(since, until))
+    return database.rows(query.order_by(posts.c.created_at))
+
+
+def pasted_posts(database: Database, since: datetime, now: datetime, accounts: int) -> list[Any]:
+    """Flagged posts, reposts aside, whose `message` that many accounts have posted."""
+    counted = [posts.c.hate, posts.c.original.is_(None), posts.c.created_at.between(since, now)]
+    counted.append(posts.c.source != UNDATED)
+    widespread = sa.select(posts.c.message).where(*counted).group_by(posts.c.message)
+    widespread = widespread.having(sa.func.count(posts.c.author.distinct()) >= accounts)
+    query = sa.select(posts.c.message, *TOLD_COLUMNS).where(*counted)
+    return database.rows(query.where(posts.c.message.in_(widespread)).order_by("created_at"))
+
+
+def former_names(database: Database, message: str) -> list[str]:
+    """What a message, or a part of it, was called before later copies joined it."""
+    query = sa.select(merged_messages.c.was).filter_by(message=int(message, 16))
+    return [f"{was:016x}" for (was,) in database.rows(query)]
+
+
+def post_text(database: Database, seq: int) -> str:
+    """Without its handles and links. Empty once the post is deleted."""
+    rows = database.rows(sa.select(posts.c.text).filter_by(seq=seq))
+    return labelled(rows[0].text) if rows else ""

@@ -1,0 +1,1 @@
+"""The one query layer, behind the dashboard, the commands and both APIs."""

@@ -1,0 +1,1 @@
+"""Posts coming in, changing and being erased, with their counts kept in step."""
