@@ -22,12 +22,12 @@ class Seat(msgspec.Struct, frozen=True):
 
 
 class Cascade(msgspec.Struct, frozen=True):
-    """The first `members` settle a text whose hate and identity scores are both under `low`, or
-    whose hate score is over `high`."""
+    """The first `members` settle a text whose hate score is over `high`, or is under its
+    language's `low` with no sign of identity hate. They settle every text in other languages."""
 
     members: int
     blend: Blend
-    low: float
+    low: dict[str, float]
     high: float
 
 

@@ -26,8 +26,7 @@ class Panel:
         else:
             early = self.ask(texts, languages, slice(cascade.members))
             scores = probabilities(cascade.blend(early, languages))
-            covered = np.isin(languages, self.manifest.languages)
-            if rows := np.flatnonzero(uncertain(scores, cascade) & covered).tolist():
+            if rows := np.flatnonzero(uncertain(scores, languages, cascade)).tolist():
                 spoken = [languages[row] for row in rows]
                 late = self.ask([texts[row] for row in rows], spoken, slice(cascade.members, None))
                 scores[rows] = self.vote(np.concatenate([early[rows], late], axis=1), spoken)
@@ -70,6 +69,7 @@ def ask(
     return logits
 
 
-def uncertain(scores: Floats, cascade: Cascade) -> NDArray[np.bool_]:
+def uncertain(scores: Floats, languages: Sequence[str], cascade: Cascade) -> NDArray[np.bool_]:
+    low = np.array([cascade.low.get(language, np.inf) for language in languages])
     hate, identity = scores[:, HATE.start], scores[:, IDENTITY.start]
-    return (np.maximum(hate, identity) >= cascade.low) & (hate <= cascade.high)
+    return np.isfinite(low) & ((hate >= low) | (identity >= 0.5)) & (hate <= cascade.high)

@@ -46,7 +46,7 @@ def test_calibration_levels_false_alarms_across_languages_and_ignores_a_noisy_me
     logits[:, 0, 0] += 2 * truth + 3 * hinglish
     languages = np.where(hinglish, "hi-Latn", "hi").tolist()
     examples = Examples.of([("", {"hate": hate}) for hate in truth], "a")
-    blend = Calibration(examples, languages, {"hate": 0.05}).blend(logits)
+    blend = Calibration(examples, languages, {"hate": {"*": 0.05}}).blend(logits)
     flagged = probabilities(blend(logits, languages))[:, 0] >= 0.5
     for rows in (hinglish, ~hinglish):
         assert flagged[rows & ~truth].mean() == pytest.approx(0.05, abs=0.005)
@@ -75,10 +75,10 @@ def test_copies_share_a_fold_and_classes_are_spread_evenly(rows, folds):
 @pytest.mark.parametrize(
     ("head", "cells", "label"),
     [
-        (HATE, ["1", "1.0", "TRUE", "Hate speech", "HOF", "offensive"], 1),
+        (HATE, ["1", "1.0", "1E+00", "TRUE", "Hate speech", "HOF", "offensive"], 1),
         (HATE, ["0", "0,0", "No", "Non-Hate", "not_offensive", "NOT", "none"], 0),
         (TARGET, ["R", "Religion", "group"], "community"),
-        (TARGET, ["O", "Organisation"], "organization"),
+        (TARGET, ["O", "Organisation."], "organization"),
         (TARGET, ["", "N/A", "none", "-"], None),
     ],
 )

@@ -63,7 +63,7 @@ class Echo:
 def test_only_uncertain_texts_in_covered_languages_pass_the_first_stage():
     members = [Echo(), Echo(), Echo()]
     seats = [Seat("a", summed(1), []), Seat("b", summed(1), []), Seat("c", summed(1), [], ["en"])]
-    cascade = Cascade(1, summed(1), low=0.2, high=0.9)
+    cascade = Cascade(1, summed(1), low={"en": 0.2, "hi": 0.2}, high=0.9)
     manifest = Manifest(
         name="m", languages=["en", "hi"], seats=seats, blend=summed(3), cascade=cascade
     )

@@ -1,6 +1,7 @@
 """A linear model over hashed words, word pairs and character n-grams. Needs no torch."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -31,6 +32,12 @@ class Features:
         return self._words @ self._pieces + self._pairs
 
 
+@lru_cache(maxsize=1)
+def _shared_features(texts: tuple[str, ...], bits: int) -> Features:
+    """A model's n-gram members are asked about the same texts in turn."""
+    return Features(texts, bits)
+
+
 def length(summed_rarity: Floats) -> Floats:
     """A text's TF-IDF length, padded so that a word or two cannot give an extreme score."""
     return np.sqrt(summed_rarity.astype(np.float64) + 200)
@@ -59,5 +66,5 @@ class Ngrams:
         save_member(path, "ngrams", {**tensors, "scale": scale, "bias": bias})
 
     def logits(self, texts: Sequence[str]) -> Floats:
-        sums = Features(texts, self._bits).times(self._table)
+        sums = _shared_features(tuple(texts), self._bits).times(self._table)
         return sums[:, :-1] * self._scale / length(sums[:, -1:]) + self._bias

@@ -14,13 +14,21 @@ from chunav_classifier.panel import Panel, ask
 from chunav_classifier.shipped.encoders import ENCODERS, train_encoder
 from chunav_classifier.shipped.reference import reference
 from chunav_classifier.shipped.remembered import Remembered
-from chunav_classifier.shipped.student import fit_student
+from chunav_classifier.shipped.students import (
+    STUDENTS,
+    Lessons,
+    fit_student,
+    from_labels,
+    from_teacher,
+)
 from chunav_classifier.training.calibration import Calibration
 from chunav_classifier.training.progress import report
 from chunav_core.language import COVERED
 
-# First-stage scores between these reach the encoders.
-_LOW, _HIGH = 0.25, 0.97
+# First-stage scores between these reach the encoders. English, being most of a stream, sets the
+# speed; in Hinglish the flag is strict, so much that is hateful scores low.
+_LOW = {"en": 0.4, "hi": 0.3, "hi-Latn": 0.12, "ta": 0.3, "ta-Latn": 0.3}
+_HIGH = 0.97
 
 
 def build(
@@ -35,19 +43,25 @@ def build(
     for name, recipe in ENCODERS.items():
         train_encoder(recipe, data, work / f"{name}.pt").save(member_path(work, name))
 
-    report("fitting n-grams to the labels")
-    fit_student(data, member_path(work, "ngrams"))
-    teacher = _calibrated("teacher", ["ngrams", *ENCODERS], calibration, work)
-    report("fitting n-grams to the labels and the teacher")
-    fit_student(data, member_path(work, "ngrams"), teacher)
+    lessons = [from_labels(data)]
+    _fit_students(lessons, work)
+    teacher = _calibrated("teacher", [*STUDENTS, *ENCODERS], calibration, work)
+    _fit_students([*lessons, from_teacher(data, teacher)], work)
 
-    light = _calibrated("light", ["ngrams"], calibration, work).manifest
-    ensemble = _calibrated("ensemble", ["ngrams", *ENCODERS], calibration, work).manifest
+    light = _calibrated("light", list(STUDENTS), calibration, work).manifest
+    ensemble = _calibrated("ensemble", [*STUDENTS, *ENCODERS], calibration, work).manifest
     for seat in ensemble.seats:
         shutil.copy(member_path(work, seat.name), output)
     light.write(output / "light.json")
-    cascade = Cascade(1, light.seats[0].alone, _LOW, _HIGH)
+    assert light.blend
+    cascade = Cascade(len(STUDENTS), light.blend, _LOW, _HIGH)
     replace(ensemble, cascade=cascade).write(output / "ensemble.json")
+
+
+def _fit_students(lessons: list[Lessons], work: Path) -> None:
+    for name, importance in STUDENTS.items():
+        report(f"fitting {name}")
+        fit_student(importance, lessons, member_path(work, name))
 
 
 def _calibrated(model: str, names: Sequence[str], calibration: Calibration, work: Path) -> Panel:

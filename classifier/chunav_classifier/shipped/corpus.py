@@ -116,3 +116,8 @@ def labelled(data: Path, name: str, split: str) -> Examples:
     rows = read_csv(data / "labelled" / name / f"{split}.csv.gz")
     pairs = ((row["text"], READERS[name](row)) for row in rows)
     return Examples.of(((text, labels) for text, labels in pairs if labels), name)
+
+
+def hatecheck(data: Path, language: str) -> list[Row]:
+    """Test cases by function and target, in "en" or "hi". Never for training or calibration."""
+    return read_csv(data / "diagnostic" / f"hatecheck_{language}" / "dev.csv.gz")

@@ -12,6 +12,8 @@ from chunav_classifier.shipped.streams import stream_labels
 from chunav_classifier.shipped.written import written
 from chunav_classifier.training.loop import Schedule, fit
 
+_INDIAN_LANGUAGES = ["hi", "hi-Latn", "ta", "ta-Latn"]
+_XLM_R = "FacebookAI/xlm-roberta-base"
 _MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
@@ -25,9 +27,9 @@ class Recipe(NamedTuple):
 
 
 ENCODERS = {
-    "xlm-roberta": Recipe("FacebookAI/xlm-roberta-base", 16, 10, 4e-4, [BROAD] * 5 + [INDIAN] * 14),
-    "roberta": Recipe("FacebookAI/roberta-base", 16, 10, 4e-4, [ENGLISH] * 7, ["en"]),
-    "minilm": Recipe(_MINILM, 32, 12, 8e-4, [BROAD] * 8 + [INDIAN] * 4),
+    "xlm-roberta": Recipe(_XLM_R, 16, 10, 4e-4, [BROAD] * 5 + [INDIAN] * 2, _INDIAN_LANGUAGES),
+    "roberta": Recipe("FacebookAI/roberta-base", 16, 10, 4e-4, [ENGLISH] * 3, ["en"]),
+    "minilm": Recipe(_MINILM, 32, 12, 8e-4, [BROAD] * 8),
 }
 
 

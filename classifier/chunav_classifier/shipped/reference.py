@@ -3,29 +3,32 @@
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from chunav_classifier.cleaning import clean, windows
 from chunav_classifier.heads import FAKE, HATE, IDENTITY, SEVERITY, TARGET
 from chunav_classifier.shipped.corpus import labelled
 from chunav_classifier.shipped.written import written
 from chunav_classifier.training.calibration import Calibration
 from chunav_classifier.training.examples import Examples
+from chunav_classifier.votes import ANY_LANGUAGE
 from chunav_core.language import detect_language
 
-FALSE_ALARMS = {HATE.name: 0.06, FAKE.name: 0.06}
-_BROAD = ("chunav", "fauxhate", "tanglish", "dravidiancodemix", "olid")
-_IDENTITY = {"thar": 1300, "caste_tamil": 750, "dynahate": 600}
+# The clean Hinglish posts are the hardest, being mostly on heated subjects.
+FALSE_ALARMS = {HATE.name: {ANY_LANGUAGE: 0.08, "hi-Latn": 0.09}, FAKE.name: {ANY_LANGUAGE: 0.06}}
+_MAIN = ("chunav", "fauxhate", "tanglish", "dravidiancodemix", "olid")
+_OTHER = {"uli_hi": 500, "trac1_hi": 400, "uli_ta": 400}
+_IDENTITY = {"thar": 1300, "caste_tamil": 400, "dynahate": 500}
 
 
 def reference(data: Path) -> Calibration:
     """Each head is calibrated on the sets whose own question it answers."""
-    broad = [labelled(data, name, "dev").only(HATE, FAKE, TARGET, SEVERITY) for name in _BROAD]
-    narrow = [written("dev", fillings=3)]
-    for name, rows in _IDENTITY.items():
-        dev = labelled(data, name, "dev")
-        narrow.append(dev.take(np.random.default_rng(0).permutation(len(dev))[:rows]))
-    examples = Examples.join(broad + [dev.only(IDENTITY) for dev in narrow])
+    main = [labelled(data, name, "dev").only(HATE, FAKE, TARGET, SEVERITY) for name in _MAIN]
+    other = [part.only(HATE) for part in _parts(data, _OTHER)]
+    narrow = [part.only(IDENTITY) for part in (written("dev", 3), *_parts(data, _IDENTITY))]
+    examples = Examples.join(main + other + narrow)
     languages = [detect_language(text) for text in examples.texts]
     openings = [windows(clean(text))[0] for text in examples.texts]
-    return Calibration(replace(examples, texts=openings), languages, FALSE_ALARMS)
+    return Calibration(replace(examples, texts=openings), languages, FALSE_ALARMS, list(_OTHER))
+
+
+def _parts(data: Path, rows: dict[str, int]) -> list[Examples]:
+    return [labelled(data, name, "dev").at_most(count) for name, count in rows.items()]

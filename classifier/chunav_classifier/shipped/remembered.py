@@ -9,8 +9,11 @@ import msgspec
 import numpy as np
 
 from chunav_classifier.heads import Floats
+from chunav_classifier.loading import SHIPPED_FOLDER
+from chunav_classifier.manifest import member_path, read_manifest
 from chunav_classifier.members import Member, load_member
 from chunav_classifier.members.network import Network
+from chunav_classifier.panel import Panel
 from chunav_classifier.training.progress import steps
 
 _CHUNK = 2000
@@ -44,3 +47,11 @@ class Remembered:
             partial.write_bytes(msgspec.msgpack.encode(self._known))
             partial.replace(self._store)
         return np.array([self._known[text] for text in texts])
+
+
+def remembered_panel(model: str, work: Path) -> Panel:
+    """A shipped model whose members answer from disk where they can."""
+    work.mkdir(parents=True, exist_ok=True)
+    manifest = read_manifest(SHIPPED_FOLDER / f"{model}.json")
+    files = [member_path(SHIPPED_FOLDER, seat.name) for seat in manifest.seats]
+    return Panel(manifest, [Remembered(file, work) for file in files])

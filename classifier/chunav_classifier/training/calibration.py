@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
@@ -19,39 +21,30 @@ _FEWEST = 30  # rows of its second commonest class that a language needs for num
 
 @dataclass(frozen=True)
 class Calibration:
-    """`false_alarms` gives, by head, the share of negatives that score over one half in each
-    language. The other yes-or-no heads are cut where macro F1 is best."""
+    """`false_alarms` gives, by head and then by language, the share of negatives that score over
+    one half. The other yes-or-no heads are cut where macro F1 is best. Rows of the sets in
+    `weigh_only` help to weigh the members, but have no say in the cuts."""
 
     examples: Examples
     languages: Sequence[str]
-    false_alarms: Mapping[str, float] = field(default_factory=dict)
+    false_alarms: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    weigh_only: Sequence[str] = ()
 
     def blend(self, logits: Floats) -> Blend:
         """The soft vote of the members whose logits these are."""
         members, spoken = logits.shape[1], np.array(self.languages)
         names = [ANY_LANGUAGE, *sorted(set(self.languages))]
         weights, biases = np.ones((len(names), members, WIDTH)), np.zeros((len(names), WIDTH))
-        base_rates = self.examples.base_rates()
         for head in HEADS:
             classes = self.examples.classes(head)
-            start = np.append(np.full(members, 1 / members), np.zeros(len(head.classes) or 1))
+            even = np.append(np.full(members, 1 / members), np.zeros(len(head.classes) or 1))
+            common = self._fit(head, ANY_LANGUAGE, logits, classes >= 0, even)
             for n, name in enumerate(names):
-                rows = (classes >= 0) & ((spoken == name) | (name == ANY_LANGUAGE))
-                if n and np.sort(np.bincount(classes[rows], minlength=2))[-2] < _FEWEST:
-                    weights[n, :, head.columns] = weights[0, :, head.columns]
-                    biases[n, head.columns] = biases[0, head.columns]
-                    continue
-                given, truth = logits[rows][..., head.columns], classes[rows]
-                # Macro F1 is best halfway between a choice's own class shares and even ones.
-                offsets = base_rates[rows, head.columns] / (2 if head.classes else 1)
-                fitted = _regress(given, truth, offsets, start)
-                start = start if n else fitted
-                weights[n, :, head.columns] = fitted[:members, None]
-                biases[n, head.columns] = fitted[members:]
-                if not head.classes and len(set(truth)) == 2:
-                    biases[n, head.start] = -self._cut(
-                        head, given[..., 0] @ fitted[:members], truth
-                    )
+                rows = (classes >= 0) & (spoken == name)
+                enough = np.sort(np.bincount(classes[rows], minlength=2))[-2] >= _FEWEST
+                numbers = self._fit(head, name, logits, rows, common) if enough else common
+                weights[n, :, head.columns] = numbers[:members, None]
+                biases[n, head.columns] = numbers[members:]
         own = [n for n in range(len(names)) if not n or (biases[n] != biases[0]).any()]
         return Blend(
             {names[n]: weights[n].round(4).tolist() for n in own},
@@ -65,13 +58,30 @@ class Calibration:
         f1 = {result.head: round(result.f1, 4) for result in measure(self.examples, scores)}
         return Seat(name, alone, [f1.get(head.name, 0) for head in HEADS])
 
-    def _cut(self, head: Head, odds: Floats, truth: np.ndarray) -> float:
-        if head.name in self.false_alarms:
-            return float(np.quantile(odds[truth == 0], 1 - self.false_alarms[head.name])) + 1e-3
-        return best_cut(odds, truth)
+    def _fit(
+        self, head: Head, language: str, logits: Floats, rows: NDArray[np.bool_], start: Floats
+    ) -> Floats:
+        """A weight for each member, then a bias for each of the head's columns."""
+        given, truth = logits[rows][..., head.columns], self.examples.classes(head)[rows]
+        # Macro F1 is best halfway between a choice's own class shares and even ones.
+        offsets = self._base_rates[rows, head.columns] / (2 if head.classes else 1)
+        numbers = _regress(given, truth, offsets, start)
+        cutting = ~np.isin(self.examples.sources[rows], self.weigh_only)
+        if not head.classes and len(set(truth := truth[cutting])) == 2:
+            odds = given[cutting, :, 0] @ numbers[:-1]
+            if shares := self.false_alarms.get(head.name):
+                share = shares.get(language, shares[ANY_LANGUAGE])
+                numbers[-1] = -np.quantile(odds[truth == 0], 1 - share) - 1e-3
+            else:
+                numbers[-1] = -best_cut(odds, truth)
+        return numbers
+
+    @cached_property
+    def _base_rates(self) -> Floats:
+        return self.examples.base_rates()
 
 
-def best_cut(scores: Floats, truth: np.ndarray) -> float:
+def best_cut(scores: Floats, truth: NDArray[np.intp]) -> float:
     """The threshold with the best macro F1, midway between two scores."""
     values, positions = np.unique(scores, return_inverse=True)
     if len(values) == 1:
@@ -83,8 +93,8 @@ def best_cut(scores: Floats, truth: np.ndarray) -> float:
     return float(values[best : best + 2].mean())
 
 
-def _regress(logits: Floats, truth: np.ndarray, offsets: Floats, start: Floats) -> Floats:
-    """A weight above zero for each member, then a bias for each column, kept near `start`."""
+def _regress(logits: Floats, truth: NDArray[np.intp], offsets: Floats, start: Floats) -> Floats:
+    """Logistic regression with weights above zero, kept near `start`."""
     members = logits.shape[1]
 
     def cost(numbers: Floats) -> float:

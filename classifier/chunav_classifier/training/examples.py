@@ -51,6 +51,10 @@ class Examples:
             [self.texts[i] for i in chosen], self.labels[chosen], self.sources[chosen]
         )
 
+    def at_most(self, rows: int) -> Self:
+        """Always the same random rows."""
+        return self.take(np.random.default_rng(0).permutation(len(self))[:rows])
+
     def only(self, *heads: Head) -> Self:
         """The same rows, with the labels of every other head unknown."""
         labels = np.full_like(self.labels, np.nan)

@@ -4,6 +4,7 @@ import re
 
 from chunav_classifier.heads import FAKE, HATE, IDENTITY, SEVERITY, TARGET, Head
 from chunav_core.errors import ChunavError
+from chunav_core.text import normalise
 
 COLUMNS = {
     HATE: ("hate", "is_hate", "hate_speech", "offensive", "label"),
@@ -13,8 +14,8 @@ COLUMNS = {
     SEVERITY: ("severity",),
 }
 _UNKNOWN = re.compile(r"|-|\?|n ?/? ?a|none|null|nan")
-_ONE = r"1([.,]0+)?|true|yes|y"
-_ZERO = r"0([.,]0+)?|false|no|n"
+_ONE = r"1([.,]0+)?(e\+0+)?|true|yes|y"
+_ZERO = r"0([.,]0+)?(e\+0+)?|false|no|n"
 _HATE = r"(hate ?(ful|speech)?|off(ensive)?|hof|abusive)"
 _HATE_VALUES: dict[str, float | str] = {
     f"{_ONE}|{_HATE}": 1,
@@ -36,7 +37,9 @@ _VALUES: dict[Head, dict[str, float | str]] = {
 
 def parse_label(head: Head, cell: str) -> float | str | None:
     """None for a blank. Raises ChunavError on a spelling that is not known: it would be a guess."""
-    spelling = " ".join(re.sub(r"(?<=\w)[_-](?=\w)", " ", cell.casefold()).split())
+    spelling = " ".join(
+        re.sub(r"(?<=\w)[_-](?=\w)", " ", normalise(cell).casefold().rstrip(".")).split()
+    )
     for pattern, value in _VALUES[head].items():
         if re.fullmatch(pattern, spelling):
             return value

@@ -32,16 +32,15 @@ def fit_ngrams(
     rarity = (idf**2).round()
     shrink = (1 / length(features.times(rarity)))[:, None].astype(np.float32)
     offsets = examples.base_rates() if offsets is None else offsets
-    known, labels = ~np.isnan(examples.labels), np.nan_to_num(examples.labels)
+    weight, labels = ~np.isnan(examples.labels) * importance, np.nan_to_num(examples.labels)
 
-    expected = probabilities(offsets).astype(np.float32)
+    expected, known = probabilities(offsets).astype(np.float32), weight > 0
     surplus = features.transposed_times(known * (labels - expected))
     lean = surplus / (features.transposed_times(known * expected * (1 - expected)) + 2)
     reach = idf[:, None] * (0.5 + 1.25 * np.abs(lean))
 
     free, bias = torch.zeros(reach.shape), torch.zeros(reach.shape[1])
     binary = [head.start for head in HEADS if not head.classes]
-    weight = known * importance
 
     def objective() -> float:
         logits = features.times(free.numpy() * reach) * shrink + bias.numpy() / 10

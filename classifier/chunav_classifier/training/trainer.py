@@ -23,6 +23,7 @@ from chunav_classifier.training.metrics import Result, measure
 from chunav_classifier.training.options import Options
 from chunav_classifier.training.progress import report
 from chunav_classifier.training.splits import assign_folds
+from chunav_classifier.votes import ANY_LANGUAGE
 from chunav_core.errors import ChunavError
 from chunav_core.language import detect_language
 
@@ -57,7 +58,7 @@ def train_model(
     names = _train_members(training, options, folder)
 
     report("calibrating the vote")
-    false_alarms = {HATE.name: options.false_alarms} if options.false_alarms else {}
+    false_alarms = {HATE.name: {ANY_LANGUAGE: options.false_alarms}} if options.false_alarms else {}
     calibration = Calibration(
         validation, list(map(detect_language, validation.texts)), false_alarms
     )
