@@ -50,6 +50,7 @@ def test_query_groups_and_filters_as_typed(chunav):
     [row] = csv.DictReader(io.StringIO(chunav("query", *options, "--format", "csv").stdout))
     assert list(row) == ["day", "state", "posts", "judged", "flagged", "rate", "low", "high"]
     assert (row["day"], row["state"], row["posts"]) == ("2024-04-19", "IN-UP", "1")
+    assert "five minutes" in chunav.fails("query", "--since", "2024-04-19T10:17")
     assert chunav("query").stdout.split()[6:8] == ["3", "2"]
 
 
@@ -97,7 +98,6 @@ def test_init_writes_a_campaign_that_applies_and_never_overwrites(chunav, tmp_pa
         ("worker --db sqlite:///other.db --broker {nowhere}", "Kafka broker at 127.0.0.1"),
         ("query", "no database at"),
         ("query --by colour", "'colour' is not a grouping"),
-        ("query --since 2024-04-19T10:17", "five minutes"),
     ],
 )
 def test_a_mistake_gets_one_clear_line(chunav, tmp_path, arguments, cause):
