@@ -13,5 +13,5 @@ def needs_extra(purpose: str) -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         raise ChunavError(
-            f"{purpose} needs {error.name}: pip install 'chunav-watch[ensemble]'"
+            f"{purpose} needs {error.name}; in the checkout, pip install '.[ensemble]'"
         ) from None

@@ -55,7 +55,7 @@ load_model("ensemble")
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert done.stdout == "False\n"
-    assert done.stderr.endswith("pip install 'chunav-watch[ensemble]'\n")
+    assert done.stderr.endswith("pip install '.[ensemble]'\n")
 
 
 def test_the_weights_fit_their_budget_and_run_no_code():

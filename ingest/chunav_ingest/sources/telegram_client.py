@@ -20,7 +20,7 @@ def make_client(server: str, session: str = "") -> Any:
         from telethon import TelegramClient
         from telethon.sessions import StringSession
     except ImportError:
-        raise ChunavError("Telegram needs: pip install 'chunav-watch[telegram]'") from None
+        raise ChunavError("Telegram needs, in the checkout: pip install '.[telegram]'") from None
     logging.getLogger("telethon").setLevel(logging.CRITICAL)  # failures reach us as exceptions
     if not secret(TELEGRAM_ID).isdigit():
         raise ChunavError(f"{TELEGRAM_ID} must be a number")
