@@ -39,6 +39,16 @@ def require(role: Role) -> Visitor:
     return visitor
 
 
+def handles_switch() -> None:
+    """Even those who may see handles get pseudonyms until they ask, as a screen gets shared."""
+    if current_visitor().may("reviewer"):
+        st.toggle("Show handles", key="handles")
+
+
+def shows_handles() -> bool:
+    return current_visitor().may("reviewer") and bool(st.session_state.get("handles"))
+
+
 def account_menu() -> None:
     """Who is signed in, and sign-out, in the current container. Nothing, without accounts."""
     if current_site().accounts:

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from chunav_core.errors import ChunavError
 from chunav_core.roles import Role
 from chunav_dashboard import markup
-from chunav_dashboard.access import account_menu, current_visitor, require
+from chunav_dashboard.access import account_menu, current_visitor, handles_switch, require
 from chunav_dashboard.links import Query, lasting_filters
 from chunav_dashboard.plain import in_markdown
 from chunav_dashboard.server import Site, current_site
@@ -79,6 +79,7 @@ def _masthead(site: Site) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         brand = Markup('<div class="brand"><b>Chunav Watch</b><span>{}</span></div>')
         st.html(brand.format(site.campaign.name))
+        handles_switch()
         if site.accounts:
             with st.popover("Account", type="tertiary"):
                 account_menu()

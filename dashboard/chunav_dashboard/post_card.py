@@ -8,7 +8,7 @@ from markupsafe import Markup, escape
 
 from chunav_classifier import Classifier, load_model
 from chunav_dashboard import markup
-from chunav_dashboard.access import current_visitor
+from chunav_dashboard.access import shows_handles
 from chunav_dashboard.markup import chip
 from chunav_dashboard.navigation import explaining_trouble
 from chunav_dashboard.server import Site
@@ -33,7 +33,7 @@ def post_card(site: Site, names: Names, post: ListedPost, *, opened: bool | None
 
 def list_posts(site: Site, selection: Selection, most: int, *, opened: bool | None = None) -> None:
     """The newest few, no two of them copies."""
-    identities, names = current_visitor().may("reviewer"), Names(site)
+    identities, names = shows_handles(), Names(site)
     found = find_posts(site.database, selection, identities=identities, limit=most, grouped=True)
     for post in found:
         with card(post.seq):

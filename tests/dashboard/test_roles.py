@@ -118,6 +118,12 @@ def test_each_page_shows_a_role_only_what_it_may_see_and_do(desk, page, role):
     sign_in(page, role)
     drawn(page, "A spike")
     expect(button(page, "File evidence")).to_have_count(int(reviews))
+    open_page(page, "posts")
+    assert HIDDEN not in b"".join(frames)
+    expect(page.get_by_text("Show handles")).to_have_count(int(reviews))
+    if reviews:
+        page.get_by_text("Show handles").click()
+        expect(page.get_by_text(HIDDEN.decode()).first).to_be_visible()
     for name in PAGES:
         if name in CLOSED[role]:
             expect(menu(page, name)).to_have_count(0)

@@ -4,7 +4,7 @@ import streamlit as st
 from msgspec.structs import replace
 
 from chunav_dashboard import markup
-from chunav_dashboard.access import current_visitor
+from chunav_dashboard.access import shows_handles
 from chunav_dashboard.filter_bar import heading
 from chunav_dashboard.filters import Filters
 from chunav_dashboard.links import choice
@@ -43,7 +43,7 @@ def _message(filters: Filters, message: Message, show: str) -> None:
         message.authors and message.no_author and f"No author known: {message.no_author:,}.",
     ]
     copies = replace(filters.selection, message=message.message, flagged=show == "flagged")
-    identities = current_visitor().may("reviewer")
+    identities = shows_handles()
     with card(message.message):
         left, right = st.columns([2, 3])
         with left.container(gap="xsmall"):

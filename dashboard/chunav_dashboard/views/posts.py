@@ -10,7 +10,7 @@ from chunav_core.errors import ChunavError
 from chunav_core.search import MAX_SEARCH
 from chunav_core.verdict import SEVERITIES
 from chunav_dashboard import charts, markup, timelines
-from chunav_dashboard.access import current_visitor
+from chunav_dashboard.access import current_visitor, shows_handles
 from chunav_dashboard.downloads import MOST_EXPORTED, file_evidence, offer_export
 from chunav_dashboard.filter_bar import heading, removable
 from chunav_dashboard.filters import Filters
@@ -129,7 +129,7 @@ def _list(filters: Filters, selection: Selection, grouped: bool, opened: bool) -
     found = find_posts(
         site.database,
         selection,
-        identities=reviewing,
+        identities=shows_handles(),
         limit=_PAGE + 1,
         offset=(page - 1) * _PAGE,
         grouped=grouped,

@@ -1,9 +1,10 @@
 """Reports: a number that can be defended, the daily brief, exports and filed evidence."""
 
-from datetime import date, datetime
+from datetime import datetime
 
 import streamlit as st
 
+from chunav_core.post import EARLIEST
 from chunav_dashboard import markup
 from chunav_dashboard.access import current_visitor
 from chunav_dashboard.brief import daily_brief
@@ -101,8 +102,9 @@ def _brief(filters: Filters) -> None:
     site = filters.site
     st.subheader("Daily brief", anchor=False)
     markup.note("One file with charts and method, fit to print. It quotes no post or author.")
-    last = min(filters.end, datetime.now(site.campaign.zone)).astimezone(site.campaign.zone).date()
-    day = st.date_input("Day", last, date(1970, 1, 1), format="DD/MM/YYYY", required=True)
+    today = datetime.now(site.campaign.zone).date()
+    last = max(min(filters.end.astimezone(site.campaign.zone).date(), today), EARLIEST.date())
+    day = st.date_input("Day", last, EARLIEST.date(), today, format="DD/MM/YYYY", required=True)
     st.download_button(
         "Download the brief",
         lambda: daily_brief(site.database, site.campaign, day, invented=site.invented),
