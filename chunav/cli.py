@@ -1,5 +1,6 @@
 """The `chunav` command."""
 
+import gc
 import logging
 import sys
 from io import TextIOWrapper
@@ -61,6 +62,7 @@ def _options(
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # at the default of 700, collecting takes a tenth of a run
     cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8")
     logging.basicConfig(format="%(asctime)s %(name)s: %(message)s", level=logging.WARNING)
     logging.getLogger("gensim").setLevel(logging.ERROR)
