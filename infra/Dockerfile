@@ -1,12 +1,13 @@
 FROM python:3.11-slim
 
-# "[ensemble]" for workers, "[telegram]" for the ingestor. TORCH_BACKEND is cpu, or a CUDA build such as cu130.
+# "[ensemble]" for workers, "[telegram]" for the ingestor.
 ARG EXTRAS=""
-ARG TORCH_BACKEND=cpu
+# Empty for the usual torch, which brings CUDA.
+ARG TORCH_OPTIONS="--torch-backend cpu"
 
 RUN --mount=type=bind,target=/source \
     pip install --no-cache-dir uv \
-    && uv pip install --system --no-cache --compile-bytecode --torch-backend "$TORCH_BACKEND" \
+    && uv pip install --system --no-cache --compile-bytecode $TORCH_OPTIONS \
         --constraint /source/constraints.txt "/source$EXTRAS"
 
 # A new volume takes its owner from the folder that it is mounted on.

@@ -4,7 +4,7 @@ services:
   worker:
     build:
       args:
-        TORCH_BACKEND: cu130
+        TORCH_OPTIONS: ""
     deploy:
       resources:
         reservations:
