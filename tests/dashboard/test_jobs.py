@@ -168,6 +168,8 @@ def test_4_tell_identity_hate_from_a_jibe_and_both_from_news(observer):
     observer.sees(NEWS)
     observer.chooses("Show", "Identity hate")
     slur = observer.card(SLUR)
+    expect(slur).to_contain_text(re.compile(r"user-\w+ on test"))
+    observer.page.get_by_text("Show handles").click()
     expect(slur).to_contain_text(f"{HOSTILE} on test")
     expect(slur.get_by_text(SLUR)).to_be_hidden()
     slur.get_by_text("Show the text").click()
@@ -175,6 +177,8 @@ def test_4_tell_identity_hate_from_a_jibe_and_both_from_news(observer):
     slur.get_by_text("Explain the verdict").click()
     expect(slur).to_contain_text(re.compile("Votes.*Another model version", re.DOTALL))
     expect(slur.locator(".text")).to_have_text(SLUR)
+    observer.page.get_by_text("Show handles").click()
+    expect(slur).to_contain_text(re.compile(r"user-\w+ on test"))
 
 
 def test_5_see_a_single_call_to_violence(observer):
