@@ -56,13 +56,6 @@ class ActorMatcher:
         """Their ids. The account that a repost credits is its author, and so is not counted."""
         return {id for alias in self._matches(text) for id in self._named[alias]}
 
-    def names_party_or_leader(self, text: str) -> bool:
-        """Not by an `exact` word, which outside election talk mostly means something else."""
-        return any(
-            alias[0][0] not in "=#" and self._politicians & self._named[alias]
-            for alias in self._matches(text)
-        )
-
     def _matches(self, text: str) -> Iterator[tuple[str, ...]]:
         tokens = without_credit(normalise(text)).split()
         words = [*chain.from_iterable(map(self._tokens.__getitem__, tokens))]

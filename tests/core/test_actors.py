@@ -45,11 +45,6 @@ def test_every_shipped_alias_names_its_actor_alone_and_in_all_three_scripts():
         assert blocks == {0, 0x900, 0xB80}, id
 
 
-def test_only_a_sure_party_or_leader_makes_a_post_political():
-    texts = ["Kejriwal speaks", "Sikhs celebrate", "EPS beat forecasts", "Lalit Modi"]
-    assert [*map(MATCHER.names_party_or_leader, texts)] == [True, False, False, False]
-
-
 @given(st.text() | st.text("#@._*= aAPमोदी"))
 def test_any_text_gives_known_ids(text):
     assert MATCHER.find(text) <= SETTINGS.enabled().keys()
