@@ -10,8 +10,7 @@ from chunav.labelled import read_examples
 from chunav_core.labels import ANSWERS
 from chunav_store.database import Database
 from chunav_store.review.reviews import reopen, submit
-from chunav_store.writing.posts import write_batch
-from tests.support.posts import post, write_posts
+from tests.support.posts import post, write_batch, write_posts
 from tests.support.reviews import answer_audit, scored, tables_with
 
 TEXT = '@someone "they",\nare नालायक'

@@ -12,8 +12,7 @@ from chunav.commands.export import export
 from chunav.commands.query import query
 from chunav_store.database import Database
 from chunav_store.questions.copies import with_spreads
-from chunav_store.writing.posts import write_batch
-from tests.support.posts import judged
+from tests.support.posts import judged, write_batch
 
 
 @pytest.fixture(autouse=True)

@@ -24,9 +24,8 @@ from chunav_store.questions.selection import Selection
 from chunav_store.review.sampling import draw_audit
 from chunav_store.sources import set_active
 from chunav_store.topics import SavedModel, save_model
-from chunav_store.writing.posts import write_batch
 from tests.support.browser import keep_at_home
-from tests.support.posts import NOON, judged
+from tests.support.posts import NOON, judged, write_batch
 from tests.support.processes import Shell, free_port, listening, wait_until
 
 ROUTES = [route.path for route in router.routes]

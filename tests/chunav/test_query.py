@@ -6,8 +6,7 @@ import pytest
 from chunav.commands.query import query
 from chunav_core.errors import ChunavError
 from chunav_store.database import Database
-from chunav_store.writing.posts import write_batch
-from tests.support.posts import judged
+from tests.support.posts import judged, write_batch
 
 
 @pytest.fixture

@@ -11,8 +11,7 @@ from chunav_store.questions.selection import Selection
 from chunav_store.questions.trends import trends
 from chunav_store.review.sampling import draw_audit
 from chunav_store.topics import SavedModel, save_model
-from chunav_store.writing.posts import write_batch
-from tests.support.posts import NOON, judged
+from tests.support.posts import NOON, judged, write_batch
 from tests.support.reviews import answer_audit
 
 HOSTILE = '<img src="x" onerror="document.title=1">'

@@ -5,9 +5,8 @@ from playwright.sync_api import expect
 
 from chunav_store.database import Database
 from chunav_store.topics import SavedModel, save_model
-from chunav_store.writing.posts import write_batch
 from tests.support.browser import metric, visit
-from tests.support.posts import judged
+from tests.support.posts import judged, write_batch
 from tests.support.processes import free_port
 
 HOSTILE = '<img src="/x.png" onerror="document.title=1"> ![a](/y.png) **bold** [link](/z)'

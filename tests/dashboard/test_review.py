@@ -6,8 +6,8 @@ from chunav_core.bundle import verify_bundle
 from chunav_core.labels import ANSWERS, Labels
 from chunav_store.database import Database
 from chunav_store.review.reviews import trail
-from chunav_store.writing.posts import write_batch
 from tests.support.browser import visit
+from tests.support.posts import write_batch
 from tests.support.processes import free_port
 from tests.support.reviews import scored
 

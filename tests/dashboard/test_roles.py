@@ -20,9 +20,8 @@ from chunav_store.alerts.incidents import Alarm, get_incident
 from chunav_store.alerts.ledger import ledger
 from chunav_store.database import Database
 from chunav_store.topics import SavedModel, save_model
-from chunav_store.writing.posts import write_batch
 from tests.support.browser import PASSWORD, sign_in, visit
-from tests.support.posts import NOON, judged
+from tests.support.posts import NOON, judged, write_batch
 from tests.support.processes import Shell, free_port
 
 HIDDEN = b"whistleblower"  # in every handle, mention and link

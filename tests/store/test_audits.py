@@ -9,7 +9,7 @@ from chunav_store.review.audit_words import statement
 from chunav_store.review.audits import audit_rates, claim_blind, corrected_rates, get_audit
 from chunav_store.review.reviews import claim_worst, submit
 from chunav_store.review.sampling import draw_audit
-from chunav_store.writing.posts import write_batch
+from tests.support.posts import write_batch
 from tests.support.reviews import answer_audit, delete, scored
 
 ALL = Selection()

@@ -19,8 +19,7 @@ from chunav_store.questions.selection import Selection
 from chunav_store.questions.snapshot import snapshot
 from chunav_store.questions.trends import trends
 from chunav_store.sources import Health, save_source, set_active
-from chunav_store.writing.posts import write_batch
-from tests.support.posts import NOON, judged
+from tests.support.posts import NOON, judged, write_batch
 
 ZONE, HOUR = ZoneInfo("Asia/Kolkata"), timedelta(hours=1)
 

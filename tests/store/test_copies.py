@@ -9,9 +9,9 @@ from chunav_store.alerts.alarming_posts import pasted_posts
 from chunav_store.questions.copies import most_pasted, spread, with_spreads
 from chunav_store.questions.selection import Selection
 from chunav_store.questions.trends import trends
-from chunav_store.writing.posts import apply_batch, write_batch
+from chunav_store.writing.posts import apply_batch
 from chunav_store.writing.retention import purge
-from tests.support.posts import NOON, judged
+from tests.support.posts import NOON, judged, write_batch
 
 INDIA = find_zone("IST")
 ALL = Selection()

@@ -10,9 +10,8 @@ from chunav_core.labels import ANSWERS
 from chunav_core.post import UNDATED
 from chunav_store.review.evidence import build_bundle, list_bundles, posts_named, release
 from chunav_store.review.reviews import reopen, submit
-from chunav_store.writing.posts import write_batch
 from chunav_store.writing.retention import purge
-from tests.support.posts import NOON
+from tests.support.posts import NOON, write_batch
 from tests.support.reviews import delete, scored, tables_with
 
 TEXT = "<script>alert(1)</script> நாய்\r\n canary  "

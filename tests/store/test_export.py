@@ -16,8 +16,7 @@ from chunav_store.questions.copies import most_pasted
 from chunav_store.questions.export import MEDIA_TYPES, export_posts
 from chunav_store.questions.listing import find_posts
 from chunav_store.questions.selection import Selection
-from chunav_store.writing.posts import write_batch
-from tests.support.posts import judged
+from tests.support.posts import judged, write_batch
 
 TWEET_ID = "1781234567890123456"
 NAMES = Pseudonyms(b"key")

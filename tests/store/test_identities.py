@@ -10,8 +10,7 @@ from chunav_store.questions.selection import Selection
 from chunav_store.questions.wording import topic_examples
 from chunav_store.review.reviews import reopen, submit, training_rows
 from chunav_store.topics import Topic
-from chunav_store.writing.posts import write_batch
-from tests.support.posts import judged
+from tests.support.posts import judged, write_batch
 
 NAMES = "@ravi-asha @ravi.asha.social asha@example.org t.me/asha ＠asha @\u2068Ravi Asha\u2069"
 TEXT = f"wheat {NAMES} mandi"

@@ -10,8 +10,7 @@ from chunav_store.questions.selection import Selection
 from chunav_store.questions.trends import trends
 from chunav_store.schema.posts import posts as stored_posts
 from chunav_store.writing import posts
-from chunav_store.writing.posts import write_batch
-from tests.support.posts import NOON, judged, post
+from tests.support.posts import NOON, judged, post, write_batch
 
 
 def counts(database, *by):

@@ -9,9 +9,8 @@ from chunav_store.questions.selection import Selection
 from chunav_store.questions.trends import trends
 from chunav_store.review.evidence import build_bundle
 from chunav_store.review.reviews import reopen, submit, trail
-from chunav_store.writing.posts import write_batch
 from chunav_store.writing.retention import due, enforce_retention, purge
-from tests.support.posts import NOON
+from tests.support.posts import NOON, write_batch
 from tests.support.reviews import delete, scored, tables_with
 
 DAY = timedelta(days=1)

@@ -11,8 +11,7 @@ from chunav_store.questions.listing import find_posts
 from chunav_store.questions.selection import Selection
 from chunav_store.review.claims import CLAIM_LIFE, skip
 from chunav_store.review.reviews import claim_worst, reopen, submit, trail, training_rows
-from chunav_store.writing.posts import write_batch
-from tests.support.posts import NOON
+from tests.support.posts import NOON, write_batch
 from tests.support.reviews import delete, scored
 
 ALL, NOT_HATE = Selection(), ANSWERS["Not hate"]

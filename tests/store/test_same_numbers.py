@@ -19,9 +19,8 @@ from chunav_store.questions.trends import trends
 from chunav_store.schema.summaries import fresh_rollups
 from chunav_store.topics import give_topics, texts_awaiting_topic
 from chunav_store.writing import posts as writing
-from chunav_store.writing.posts import write_batch
 from chunav_store.writing.summaries import summarise
-from tests.support.posts import judged
+from tests.support.posts import judged, write_batch
 
 START = datetime(2024, 10, 25, tzinfo=UTC)  # London's clocks go back on the 27th
 FACETS = {

@@ -10,8 +10,8 @@ from chunav_core.post import Deletion
 from chunav_store.questions import listing
 from chunav_store.questions.listing import count_posts, find_posts
 from chunav_store.questions.selection import Selection
-from chunav_store.writing.posts import apply_batch, write_batch
-from tests.support.posts import NOON, judged
+from chunav_store.writing.posts import apply_batch
+from tests.support.posts import NOON, judged, write_batch
 
 TEXTS = [
     "Booth capturing in Patna, says @ravi_k https://example.org/secret #Bihar_Votes",

@@ -10,8 +10,7 @@ from chunav_core.campaign import find_zone
 from chunav_core.verdict import TARGETS
 from chunav_store.questions.selection import Selection
 from chunav_store.questions.trends import trends
-from chunav_store.writing.posts import write_batch
-from tests.support.posts import NOON, judged
+from tests.support.posts import NOON, judged, write_batch
 
 INDIA = find_zone("Asia/Kolkata")
 SOURCES = count()

@@ -6,8 +6,7 @@ from chunav_core.errors import ChunavError
 from chunav_store import topics
 from chunav_store.questions import wording
 from chunav_store.questions.selection import Selection
-from chunav_store.writing.posts import write_batch
-from tests.support.posts import NOON, judged
+from tests.support.posts import NOON, judged, write_batch
 
 
 def test_a_sample_is_everything_or_spread_by_volume(database):

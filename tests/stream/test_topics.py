@@ -16,14 +16,13 @@ from chunav_core.terms import words_and_gaps
 from chunav_store.questions.selection import Selection
 from chunav_store.questions.trends import trends
 from chunav_store.topics import model_newer_than, name_topics, topic_labels
-from chunav_store.writing.posts import write_batch
 from chunav_stream.topics import inference, learning, vocabulary
 from chunav_stream.topics.describing import describe
 from chunav_stream.topics.keeper import TopicKeeper
 from chunav_stream.topics.learning import learn
 from chunav_stream.topics.model import TopicModel
 from chunav_stream.topics.sweep import best, shared_words, sweep
-from tests.support.posts import judged
+from tests.support.posts import judged, write_batch
 from tests.support.subjects import FARMS, FLOODS, JOBS, TRAINS, about
 
 

@@ -15,9 +15,8 @@ from chunav_store.review.reviews import submit
 from chunav_store.review.sampling import draw_audit
 from chunav_store.sources import Health, save_source, set_active
 from chunav_store.topics import SavedModel, name_topics, save_model
-from chunav_store.writing.posts import write_batch
 from chunav_stream.alerts.jobs import alert_jobs
-from tests.support.posts import judged
+from tests.support.posts import judged, write_batch
 
 HOSTILE = "<img src=/x onerror=document.title=1> ![a](/x) __b__ <a href=/x>c</a> $d$"
 THREAT = f"Burn their shops tonight {HOSTILE}"

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from chunav_core.places import Placement
 from chunav_core.post import Post
 from chunav_core.verdict import SEVERITIES, TARGETS, Judgement
-from chunav_store.writing.posts import JudgedPost
+from chunav_store.writing.posts import JudgedPost, apply_batch
 
 NOON = datetime(2024, 4, 19, 6, 30, tzinfo=UTC)  # in India
 
@@ -46,6 +46,11 @@ def judged(
     return JudgedPost(
         post(id, **fields), judgement, state and Placement(state, "text"), topic, actors
     )
+
+
+def write_batch(database, kept, drops=None):
+    """Store a batch with no deletions, and say how many posts were new."""
+    return apply_batch(database, kept, drops or {}, ()).new
 
 
 def write_posts(path, posts):

@@ -61,15 +61,6 @@ def unseen(database: Database, arrivals: Sequence[Post]) -> list[Post]:
     ]
 
 
-def write_batch(
-    database: Database,
-    kept: Sequence[JudgedPost],
-    drops: Mapping[Post, DropReason] | None = None,
-) -> int:
-    """`apply_batch` with no deletions. Says how many posts were new."""
-    return apply_batch(database, kept, drops or {}, ()).new
-
-
 def apply_batch(
     database: Database,
     kept: Sequence[JudgedPost],

@@ -8,9 +8,8 @@ from msgspec.structs import replace
 
 from chunav_core.campaign import load_campaign
 from chunav_store.alerts.incidents import list_incidents
-from chunav_store.writing.posts import write_batch
 from chunav_stream.alerts.jobs import alert_jobs
-from tests.support.posts import NOON, judged
+from tests.support.posts import NOON, judged, write_batch
 from tests.support.receiver import Receiver
 
 CHANNEL = """

@@ -5,8 +5,8 @@ from zipfile import ZipFile
 import pytest
 
 from chunav_store.review.evidence import build_bundle
-from chunav_store.writing.posts import write_batch
 from chunav_store.writing.retention import purge
+from tests.support.posts import write_batch
 from tests.support.reviews import delete, tables_with
 
 PASTED = "canary they are all thieves and should be thrown out of this town before the vote"

@@ -10,9 +10,9 @@ from chunav_store.alerts.outbox import claim, unsent
 from chunav_store.schema.alerts import open_alarms
 from chunav_store.schema.posts import posts
 from chunav_store.sources import Health, save_source, set_active
-from chunav_store.writing.posts import apply_batch, write_batch
+from chunav_store.writing.posts import apply_batch
 from chunav_stream.alerts.incidents import reconcile
-from tests.support.posts import judged
+from tests.support.posts import judged, write_batch
 
 CALL = "Go there tonight and burn their houses"
 SLOGAN = "Those people are termites and must be thrown out of this town for good"

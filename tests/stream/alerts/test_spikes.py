@@ -6,8 +6,8 @@ import pytest
 from chunav_core.post import UNDATED
 from chunav_store.alerts.incidents import acknowledge, silence
 from chunav_store.alerts.normals import hourly_standings
-from chunav_store.writing.posts import write_batch
 from chunav_stream.alerts.backtest import backtest, stored_hours
+from tests.support.posts import write_batch
 
 FIVE = timedelta(minutes=5)
 STATES = ("IN-BR", "IN-TN", "IN-UP")
