@@ -30,6 +30,11 @@ x-server: &server
 
 x-fetch: &fetch import sys, urllib.request; urllib.request.urlopen(sys.argv[1])
 
+# Not published: only the health check and containers on this network reach it.
+x-metrics: &metrics
+  CHUNAV_METRICS_HOST: 0.0.0.0
+  CHUNAV_METRICS_PORT: 9464
+
 services:
   kafka:
     image: apache/kafka:4.4.0
@@ -92,13 +97,18 @@ services:
         EXTRAS: "[telegram]"
     command: [ingest]
     restart: unless-stopped
-    environment: *environment
+    environment:
+      <<: [*environment, *metrics]
     volumes:
       - ./inbox:/home/chunav/inbox:ro
       - rejected:/home/chunav/rejected
     depends_on:
       kafka: { condition: service_healthy }
       migrate: { condition: service_completed_successfully }
+    healthcheck:
+      test: &health [CMD, python, -c, *fetch, "http://127.0.0.1:9464/health"]
+      interval: 30s
+      start_period: 60s
 
   worker:
     <<: *chunav
@@ -109,16 +119,15 @@ services:
     command: [worker]
     restart: unless-stopped
     environment:
-      <<: *environment
+      <<: [*environment, *metrics]
       CHUNAV_MODEL: ${CHUNAV_MODEL:-ensemble}
-      CHUNAV_HEARTBEAT: /tmp/heartbeat
     volumes:
       - models:/home/chunav/.cache
     depends_on:
       kafka: { condition: service_healthy }
       migrate: { condition: service_completed_successfully }
     healthcheck:
-      test: [CMD-SHELL, 'test -n "$$(find "$$CHUNAV_HEARTBEAT" -mmin -1)"']
+      test: *health
       interval: 30s
       start_period: 15m # the first start downloads the encoders
 

@@ -8,7 +8,7 @@ from typing import Annotated, cast
 
 import typer
 
-from chunav.commands import alerts, audit, evidence, review, telegram, token, user
+from chunav.commands import alerts, audit, dead_letters, evidence, review, telegram, token, user
 from chunav.commands.api import api
 from chunav.commands.brief import brief
 from chunav.commands.classify import classify
@@ -40,8 +40,8 @@ _ASKING = (query, topics, export, brief, train, evaluate)
 _DEPLOYING = (ingest, worker, dashboard, api, migrate, purge)
 for command in (*_WATCHING, *_ASKING, *_DEPLOYING):
     app.command()(command)
-for group in (alerts, review, audit, evidence, user, token, telegram):
-    app.add_typer(group.app, name=group.__name__.rpartition(".")[2])
+for group in (alerts, review, audit, evidence, dead_letters, user, token, telegram):
+    app.add_typer(group.app, name=group.__name__.rpartition(".")[2].replace("_", "-"))
 
 
 def _show_version(asked: bool) -> None:

@@ -20,6 +20,7 @@ def api(
     """Serve the read-only HTTP API."""
     from chunav.http_api.app import create_app
     from chunav.http_api.callers import Service
+    from chunav.stopping import until_stopped
     from chunav_dashboard.gate.exposure import expose
     from chunav_dashboard.gate.listening import listen
     from chunav_store.database import Database
@@ -32,6 +33,7 @@ def api(
         if exposure.accounts:
             say("Requests need a token, from `chunav token add NAME`.")
 
-    with closing(Database(db, must_exist=True)) as database:
-        app = create_app(Service(database, campaign, tokens=exposure.accounts))
+    database = Database(db, must_exist=True)
+    app = create_app(Service(database, campaign, tokens=exposure.accounts))
+    with until_stopped(), closing(database):
         listen(app, exposure, port, when_bound=announce)

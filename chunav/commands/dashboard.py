@@ -20,6 +20,7 @@ def dashboard(
     campaign_file: options.CampaignFile = None,
 ) -> None:
     """Serve the dashboard."""
+    from chunav.stopping import until_stopped
     from chunav_dashboard.gate.exposure import expose
     from chunav_dashboard.server import Site, check_port, serve
     from chunav_store.database import Database
@@ -29,4 +30,6 @@ def dashboard(
     check_port(host, port)
     site = Site(Database(db), campaign, accounts=accounts)
     server_options.announce(exposure, port, site.database)
-    serve(site, host, port, names=allow_host or (), sign_in_lasts=timedelta(hours=sign_in_hours))
+    lasts = timedelta(hours=sign_in_hours)
+    with until_stopped():
+        serve(site, host, port, names=allow_host or (), sign_in_lasts=lasts)

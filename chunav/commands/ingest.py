@@ -1,20 +1,18 @@
 """`chunav ingest`."""
 
-import signal
-import threading
-from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument
 
-from chunav import file_options, options
+from chunav import file_options, monitor_options, options
 from chunav.terminal import say
 
 if TYPE_CHECKING:
     from chunav_core.campaign import Campaign
     from chunav_ingest.broker_settings import BrokerSettings
+    from chunav_stream.monitor import Monitor
 
 
 def ingest(
@@ -29,6 +27,8 @@ def ingest(
     columns: file_options.Columns = None,
     rejects: file_options.Rejects = None,
     campaign_file: options.CampaignFile = None,
+    metrics_port: monitor_options.Port = None,
+    metrics_host: monitor_options.Host = "127.0.0.1",
 ) -> None:
     """Send posts to Kafka: from files, or from the live sources until stopped."""
     from chunav.reading import Reading
@@ -36,13 +36,14 @@ def ingest(
     from chunav_core.errors import ChunavError
     from chunav_ingest.broker_settings import BrokerSettings
     from chunav_ingest.producer import Producer
+    from chunav_stream.monitor import Monitor
 
     campaign = options.open_campaign(campaign_file)
     settings = BrokerSettings.from_environment(broker)
     if not files:
         if timezone or date_order or columns or rejects:
             raise ChunavError("--timezone, --date-order, --column and --rejects need a FILE")
-        _ingest_live(campaign, settings, db)
+        _ingest_live(campaign, settings, db, Monitor(metrics_host, metrics_port))
         return
     zone = find_zone(timezone or campaign.timezone)
     reading = Reading(files, zone, date_order, columns, rejects)
@@ -52,32 +53,30 @@ def ingest(
     reading.finish()
 
 
-def _ingest_live(campaign: "Campaign", broker: "BrokerSettings", db: str) -> None:
-    from chunav_core.post import Event
+def _ingest_live(
+    campaign: "Campaign", broker: "BrokerSettings", db: str, monitor: "Monitor"
+) -> None:
+    from chunav.stopping import until_stopped
     from chunav_ingest.producer import Producer
     from chunav_ingest.sources.follower import following, open_sources
     from chunav_store.database import Database
     from chunav_stream.alerts.jobs import alert_jobs
-    from chunav_stream.job import run_jobs
+    from chunav_stream.periodic import run_jobs
 
-    sent, stopping = 0, threading.Event()
+    database = Database(db)
+    sources = open_sources(campaign, database)
+    producer = Producer(broker)
 
-    def send(events: Sequence[Event]) -> None:
-        nonlocal sent
-        producer.send_posts(events)
-        sent += len(events)
+    def summary() -> str:
+        return _summary(sum(s.delivered for s in sources), sum(s.rejected for s in sources))
 
-    with closing(Database(db)) as database:
-        sources = open_sources(campaign, database)
-        with closing(Producer(broker)) as producer:
-            # Here too, so that somebody is left to say that every worker has stopped.
-            run_jobs(alert_jobs(database, campaign), database, stopping)
-            for stop in (signal.SIGTERM, signal.SIGINT):
-                signal.signal(stop, lambda *_: stopping.set())
-            say(f"Following {', '.join(source.name for source in sources)} into {broker.topic}.")
-            with following(sources, send, stopping):
-                stopping.wait()
-    say(_summary(sent, sum(source.rejected for source in sources)))
+    with until_stopped(summary) as stopping, closing(database), closing(producer):
+        # Here too, so that somebody is left to say that every worker has stopped.
+        run_jobs(alert_jobs(database, campaign), database, stopping)
+        monitor.follow(database, broker, sources=sources)
+        say(f"Following {', '.join(source.name for source in sources)} into {broker.topic}.")
+        with following(sources, producer.send_posts, stopping):
+            stopping.wait()
 
 
 def _summary(sent: int, rejected: int) -> str:

@@ -2,8 +2,11 @@
 
 import sys
 from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
-from chunav import options, server_options
+from chunav import monitor_options, options, server_options
 from chunav.terminal import say
 
 
@@ -17,27 +20,40 @@ def watch(
     every_member: options.EveryMember = False,
     no_filter: options.NoFilter = False,
     campaign_file: options.CampaignFile = None,
+    metrics_port: monitor_options.Port = None,
+    metrics_host: monitor_options.Host = "127.0.0.1",
 ) -> None:
     """Follow the campaign's live sources on this machine, and serve the dashboard."""
+    from chunav.stopping import until_stopped
     from chunav_classifier import load_model
     from chunav_dashboard.gate.exposure import expose
     from chunav_dashboard.server import Site, check_port, serve
     from chunav_ingest.sources.follower import open_sources
+    from chunav_store.alerts.health import forget_workers
     from chunav_store.database import Database
+    from chunav_stream.failed_posts import keep_in_file
+    from chunav_stream.guarded import GuardedPipeline
     from chunav_stream.live import running_live
-    from chunav_stream.pipeline import Pipeline
+    from chunav_stream.monitor import Monitor
 
     campaign = options.open_campaign(campaign_file)
     exposure = expose(host, allow_host or (), accounts=accounts)
     check_port(host, port)
-    with closing(Database(db)) as database:
-        sources = open_sources(campaign, database)
-        classifier = load_model(model or campaign.model, every_member=every_member)
-        pipeline = Pipeline(database, campaign, classifier, keep_all=no_filter)
-        say(f"Following {', '.join(source.name for source in sources)} into {database.name}.")
-        server_options.announce(exposure, port, database)
-        site = Site(database, campaign, accounts=accounts)
-        with running_live(pipeline, sources) as tally:
-            serve(site, host, port, names=allow_host or (), open_browser=sys.stderr.isatty())
-    tally.rejected += sum(source.rejected for source in sources)
-    say(str(tally))
+    monitor = Monitor(metrics_host, metrics_port)
+    database = Database(db)
+    sources = open_sources(campaign, database)
+    classifier = load_model(model or campaign.model, every_member=every_member)
+    set_aside = partial(keep_in_file, Path(campaign.sources.folder.rejected_path).expanduser())
+    pipeline = GuardedPipeline(database, campaign, classifier, set_aside, keep_all=no_filter)
+    forget_workers(database)  # of a Kafka deployment that used this database before
+    say(f"Following {', '.join(source.name for source in sources)} into {database.name}.")
+    server_options.announce(exposure, port, database)
+    site = Site(database, campaign, accounts=accounts)
+
+    def summary() -> object:
+        unread = sum(source.rejected for source in sources)
+        return replace(pipeline.tally, rejected=pipeline.tally.rejected + unread)
+
+    with until_stopped(summary), closing(database), running_live(pipeline, sources):
+        monitor.follow(database, sources=sources)
+        serve(site, host, port, names=allow_host or (), open_browser=sys.stderr.isatty())

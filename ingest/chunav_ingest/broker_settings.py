@@ -62,6 +62,10 @@ class BrokerSettings(
         return [server.strip() for server in self.servers.split(",")]
 
     @property
+    def group(self) -> str:
+        return f"{self.topic}-workers"
+
+    @property
     def dead_letter_topic(self) -> str:
         return f"{self.topic}-dead"
 

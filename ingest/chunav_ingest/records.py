@@ -1,6 +1,7 @@
 """The Kafka record: a format version and up to a hundred posts and deletions, as JSON."""
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import msgspec
 
@@ -25,6 +26,12 @@ class _Entry(msgspec.Struct):
     deleted: Deletion | None = None
 
 
+class Unpacked(NamedTuple):
+    events: list[Event]
+    causes: list[str]  # one for each thing that could not be read
+    remainder: bytes  # a record of those things alone
+
+
 def pack(events: Iterable[Event]) -> Iterator[bytes]:
     held: list[msgspec.Raw] = []
     size = 0
@@ -39,21 +46,24 @@ def pack(events: Iterable[Event]) -> Iterator[bytes]:
         yield msgspec.json.encode(_Record(VERSION, held))
 
 
-def unpack(record: bytes | None) -> tuple[list[Event], list[str]]:
-    """The readable events, and a cause for each thing that could not be read. Never raises."""
+def unpack(record: bytes | None) -> Unpacked:
+    """Never raises."""
+    record = record or b""
     try:
-        version = msgspec.json.decode(record or b"", type=_Envelope).version
+        version = msgspec.json.decode(record, type=_Envelope).version
         if version != VERSION:
-            return [], [f"record format {version} is unknown; this worker reads format {VERSION}"]
-        encoded_posts = msgspec.json.decode(record or b"", type=_Record).posts
+            cause = f"record format {version} is unknown; this worker reads format {VERSION}"
+            return Unpacked([], [cause], record)
+        encoded_posts = msgspec.json.decode(record, type=_Record).posts
     except (ValueError, RecursionError) as error:
-        return [], [f"not a record of posts: {error}"]
+        return Unpacked([], [f"not a record of posts: {error}"], record)
     events: list[Event] = []
-    causes = []
-    for number, encoded in enumerate(encoded_posts, 1):
+    causes, unread = [], []
+    for encoded in encoded_posts:
         try:
             deletion = msgspec.json.decode(encoded, type=_Entry).deleted
             events.append(deletion or msgspec.json.decode(encoded, type=Post))
         except (ValueError, RecursionError) as error:
-            causes.append(f"post {number}: {error}")
-    return events, causes
+            unread.append(encoded)
+            causes.append(f"post {len(unread)}: {error}")
+    return Unpacked(events, causes, msgspec.json.encode(_Record(VERSION, unread)))

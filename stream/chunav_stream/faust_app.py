@@ -42,7 +42,7 @@ def last_fetch(app: Any) -> float:
 
 def build_app(broker: BrokerSettings) -> faust.App:
     app = faust.App(
-        f"{broker.topic}-workers",
+        broker.group,
         broker=[f"kafka://{address}" for address in broker.addresses],
         broker_credentials=_credentials(broker),
         # Under the JSON serializer, one bad record stalls the worker without a word.

@@ -8,7 +8,7 @@ from chunav_store.writing.deletions import expire_tombstones
 from chunav_store.writing.retention import enforce_retention
 from chunav_store.writing.summaries import summarise
 from chunav_stream.alerts.jobs import alert_jobs
-from chunav_stream.job import Job, run_jobs
+from chunav_stream.periodic import Job, run_jobs
 from chunav_stream.pipeline import Pipeline
 
 

@@ -12,6 +12,7 @@ from chunav_store.alerts.health import report_lag
 from chunav_store.database import Database, DatabaseUnavailable
 
 _REPORT_SECONDS = 10
+_PAUSE_SECONDS = 1  # a shorter gap between two batches does not mean that the worker has caught up
 
 
 class LagReporter(threading.Thread):
@@ -20,7 +21,7 @@ class LagReporter(threading.Thread):
         self._database = database
         self._stopping = stopping
         self._in_hand: float | None = None
-        self._worst = 0.0  # since the last report, which may fall between two batches
+        self._last_lag = self._last_ended_at = 0.0
         self._fetched_at = time.time()
 
     def fetched(self, at: float) -> None:
@@ -31,12 +32,15 @@ class LagReporter(threading.Thread):
     def working_on(self, sent_at: float) -> Iterator[None]:
         self._in_hand = sent_at
         yield
-        self._worst, self._in_hand = max(self._worst, time.time() - sent_at), None
+        now = time.time()
+        self._last_lag, self._last_ended_at, self._in_hand = now - sent_at, now, None
+
+    def seconds(self) -> float:
+        now = time.time()
+        since = min(self._in_hand or now, self._fetched_at)
+        return max(now - since, self._last_lag if now - self._last_ended_at < _PAUSE_SECONDS else 0)
 
     def run(self) -> None:
         while not self._stopping.wait(_REPORT_SECONDS):
-            now = time.time()
-            since = min(self._in_hand or now, self._fetched_at)
-            lag, self._worst = max(self._worst, now - since), 0.0
             with suppress(DatabaseUnavailable):
-                report_lag(self._database, self.name, timedelta(seconds=lag))
+                report_lag(self._database, self.name, timedelta(seconds=self.seconds()))

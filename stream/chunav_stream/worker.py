@@ -2,29 +2,34 @@
 
 import asyncio
 import logging
-import signal
 import threading
+import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import faust
 
+from chunav_core.post import Event
+from chunav_core.pulse import Pulse
 from chunav_ingest.broker_settings import BrokerSettings
-from chunav_ingest.producer import BrokerUnavailable, Producer
-from chunav_ingest.records import POSTS_PER_RECORD, unpack
+from chunav_ingest.dead_letters import REPLAYED, send_letter
+from chunav_ingest.kafka_clients import BrokerUnavailable
+from chunav_ingest.producer import Producer
+from chunav_ingest.records import POSTS_PER_RECORD, pack, unpack
 from chunav_store.database import DatabaseUnavailable
+from chunav_stream import metrics
 from chunav_stream.faust_app import build_app, last_fetch
+from chunav_stream.guarded import GuardedPipeline
+from chunav_stream.health import SILENT_SECONDS
 from chunav_stream.jobs import start_jobs
 from chunav_stream.lag import LagReporter
-from chunav_stream.pipeline import Pipeline
 from chunav_stream.tally import Tally
 
 log = logging.getLogger(__name__)
-T = TypeVar("T")
 _LONGEST_RETRY_WAIT = 10.0  # seconds
-_DRAIN_SECONDS = 8  # Docker kills ten seconds after SIGTERM
+_DRAIN_SECONDS = 6  # for the batch in hand
+_LEAVE_SECONDS = 2  # to commit offsets and leave the group
 
 
 class _Stopped(Exception):
@@ -34,19 +39,20 @@ class _Stopped(Exception):
 class Worker:
     """Raises BrokerUnavailable at once if Kafka is out of reach. Once running, waits it out."""
 
-    def __init__(self, pipeline: Pipeline, broker: BrokerSettings, heartbeat: Path | None) -> None:
-        self.tally = Tally()
+    def __init__(
+        self, pipeline: GuardedPipeline, broker: BrokerSettings, stopping: threading.Event
+    ) -> None:
+        self.pulse = Pulse()
         self._pipeline = pipeline
         self._broker = broker
-        self._heartbeat = heartbeat
         self._producer = Producer(broker)
-        self._stopping = threading.Event()
+        self._stopping = stopping
         self._lag = LagReporter(pipeline.database, self._stopping)
         self._idle = asyncio.Lock()
         self._failure: BaseException | None = None
 
     def run(self) -> None:
-        """Consume until SIGTERM or SIGINT. Raises what the agent could not get past.
+        """Consume until `stopping` is set. Raises what the agent could not get past.
 
         End the process afterwards. Faust restarts a failed agent without seeking back, which
         would lose its batch; a new process resumes from the last committed offset.
@@ -54,13 +60,12 @@ class Worker:
         with closing(self._producer):
             start_jobs(self._pipeline, self._stopping)
             self._lag.start()
+            metrics.LAG_SECONDS.labels(self._broker.topic).set_function(self._lag.seconds)
             asyncio.new_event_loop().run_until_complete(self._serve())
         if self._failure:
             raise self._failure
 
     async def _serve(self) -> None:
-        for stop in (signal.SIGTERM, signal.SIGINT):
-            asyncio.get_running_loop().add_signal_handler(stop, self._stopping.set)
         app = build_app(self._broker)
         app.agent(app.topic(self._broker.topic), name="posts", concurrency=1)(self._consume)
         starting = asyncio.ensure_future(app.start())
@@ -68,17 +73,23 @@ class Worker:
             if failure := app.crash_reason or (starting.done() and starting.exception()):
                 self._fail(failure)
             elif starting.done():
-                self._lag.fetched(last_fetch(app))
-                if self._heartbeat:
-                    self._heartbeat.touch()
+                self._lag.fetched(fetched_at := last_fetch(app))
+                if not self._idle.locked() and time.time() - fetched_at < SILENT_SECONDS:
+                    self.pulse.beat()
             await asyncio.sleep(0.2)
+        await self._leave(app)
+
+    async def _leave(self, app: faust.App) -> None:
         try:
-            async with asyncio.timeout(_DRAIN_SECONDS):
-                await self._idle.acquire()
+            await asyncio.wait_for(self._idle.acquire(), _DRAIN_SECONDS)
+        except TimeoutError:
+            log.warning("stopped with a batch in hand; the next worker will repeat it")
+        try:
+            async with asyncio.timeout(_LEAVE_SECONDS):
                 await app.consumer.commit()
                 await app.consumer.stop()
         except TimeoutError:
-            log.warning("stopped with work in hand; the next worker will repeat it")
+            log.warning("Kafka did not answer; the next worker may repeat the last batch")
 
     async def _consume(self, stream: Any) -> None:
         batch = self._pipeline.campaign.batch
@@ -99,27 +110,44 @@ class Worker:
                 await asyncio.Future()  # a later acknowledgement would commit past this batch
 
     def _handle(self, messages: Sequence[faust.types.Message]) -> None:
-        posts = []
-        for message in messages:
-            readable, causes = unpack(message.value)
-            posts += readable
-            if causes:
-                origin = f"{message.topic}:{message.partition}:{message.offset}"
-                log.warning("dead letter from %s: %r", origin, causes[0])
-                self._retry(
-                    self._producer.send_dead_letter, message.value, "; ".join(causes), origin
-                )
-                self.tally.rejected += len(causes)
-        with self._lag.working_on(min(message.timestamp for message in messages)):
-            for batch in self._pipeline.batches(posts):
-                self.tally += self._retry(self._pipeline.process, batch)
+        origins: dict[int, str] = {}  # by the identity of each event
 
-    def _retry(self, step: Callable[..., T], *arguments: Any) -> T:
+        def set_aside(event: Event, cause: str) -> None:
+            self._bury(next(pack([event])), cause, origins[id(event)])
+
+        with self._lag.working_on(min(message.timestamp for message in messages)):
+            events = []
+            for message in messages:
+                origin = f"{message.topic}:{message.partition}:{message.offset}"
+                readable = self._read(message, origin)
+                origins |= dict.fromkeys(map(id, readable), origin)
+                events += readable
+            for batch in self._pipeline.batches(events):
+                self._retry(self._pipeline.process, batch, set_aside)
+
+    def _read(self, message: faust.types.Message, origin: str) -> list[Event]:
+        events, causes, remainder = unpack(message.value)
+        if causes:
+            self._bury(remainder, "; ".join(causes), origin)
+            metrics.UNREADABLE.inc()
+            self._pipeline.record(Tally(rejected=len(causes)))
+        if REPLAYED in dict(message.headers or ()):
+            for event in events:
+                self._pipeline.excuse(event)
+        return events
+
+    def _bury(self, record: bytes, cause: str, origin: str) -> None:
+        log.warning("dead letter from %s: %r", origin, cause[:200])
+        self._retry(send_letter, self._producer, record, cause, origin)
+
+    def _retry(self, step: Callable[..., object], *arguments: Any) -> None:
         wait = 0.25
         while True:
             try:
-                return step(*arguments)
+                step(*arguments)
+                return self.pulse.beat()
             except (DatabaseUnavailable, BrokerUnavailable) as error:
+                self.pulse.refused()
                 log.warning("%s; trying again", error)
             if self._stopping.wait(wait):
                 raise _Stopped

@@ -29,7 +29,7 @@ Deliver = Callable[[Sequence[Event]], None]
 _KINDS = (Bluesky, Mastodon, X, YouTube, Telegram, Folder)
 _STEADY = timedelta(minutes=1)  # a connection that lasts this long starts its back-off afresh
 _BACKLOG = 500  # events; after this many, more are likely to be waiting
-_DRAIN_SECONDS = 8  # Docker kills ten seconds after SIGTERM
+_DRAIN_SECONDS = 6
 
 
 def open_sources(campaign: Campaign, database: Database) -> list[Source]:
@@ -68,7 +68,7 @@ def following(
     try:
         set_active(database, [source.name for source in sources])
         for source in sources:
-            feed = Feed(Clock(stopping), *load_source(database, source.name))
+            feed = source.feed = Feed(Clock(stopping), *load_source(database, source.name))
             writers.append(_spawn(_write, source, feed, in_turn, stopping))
             for task in source.tasks():
                 _spawn(repeat, source.name, task, feed)
@@ -92,12 +92,16 @@ def _write(source: Source, feed: Feed, deliver: Deliver, stopping: threading.Eve
                 if not delivered:
                     deliver(events)
                     delivered = True
+                    source.delivered += len(events)
                 feed.report(None)
                 if (state := (feed.health, cursor)) != saved:
                     save_source(source.database, source.name, *state)
                     saved = state
+                source.pulse.beat()
                 break
             except Exception as error:
+                if isinstance(error, ChunavError):
+                    source.pulse.refused()
                 _report(source.name, feed, error)
                 with suppress(DatabaseUnavailable):
                     # The times stand still, so that a source that delivers nothing looks dead.

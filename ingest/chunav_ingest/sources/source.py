@@ -9,8 +9,10 @@ from typing import ClassVar
 
 from chunav_core.campaign import Campaign
 from chunav_core.errors import ChunavError
+from chunav_core.pulse import Pulse
 from chunav_ingest.sources.feed import Feed
 from chunav_store.database import Database
+from chunav_store.sources import Health
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +34,13 @@ class Source(ABC):
     def __init__(self, campaign: Campaign, database: Database) -> None:
         self.campaign = campaign
         self.database = database
-        self.rejected = 0  # rows of files, for the closing summary
+        self.delivered = 0
+        self.rejected = 0  # rows of files, and a platform's malformed items
+        self.pulse = Pulse()  # of the delivering
+        self.feed: Feed | None = None  # while it is followed
+
+    def health(self) -> Health:
+        return self.feed.health if self.feed else Health()
 
     @abstractmethod
     def tasks(self) -> list[Task]:
@@ -44,6 +52,7 @@ class Source(ABC):
         try:
             yield
         except MALFORMED as error:
+            self.rejected += 1
             log.warning("%s: skipped a malformed item (%s)", self.name, type(error).__name__)
 
 

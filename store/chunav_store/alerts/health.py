@@ -32,6 +32,12 @@ def report_lag(database: Database, name: str, lag: timedelta, now: datetime | No
         connection.execute(saving.on_conflict_do_update(index_elements=["name"], set_=report))
 
 
+def forget_workers(database: Database) -> None:
+    """Expect no worker from now on. One that is running reports again within seconds."""
+    with database.transaction() as connection:
+        connection.execute(workers.delete())
+
+
 def worker_lags(database: Database, now: datetime) -> list[WorkerLag]:
     """Each worker's last report. Those a day old are forgotten, but for the newest of all."""
     newest = sa.select(sa.func.max(workers.alias().c.seen_at)).scalar_subquery()

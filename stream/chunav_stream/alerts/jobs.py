@@ -16,7 +16,7 @@ from chunav_stream.alerts.health import source_alarms, worker_alarms
 from chunav_stream.alerts.incidents import reconcile
 from chunav_stream.alerts.posts import copy_alarms, phrase_alarms
 from chunav_stream.alerts.spikes import SpikeFinder
-from chunav_stream.job import Job
+from chunav_stream.periodic import Job
 
 _PROMPT, _REGULAR = timedelta(seconds=3), timedelta(seconds=30)
 _OLDEST_POST = timedelta(hours=24)  # that can raise a phrase alarm
