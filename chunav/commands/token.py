@@ -22,6 +22,9 @@ def add(
         TokenRole, Option(case_sensitive=False, help="A reviewer may ask for handles and links.")
     ] = "viewer",
     days: Annotated[int, Option(min=1, max=3650, help="How long it lasts.")] = 90,
+    owner: Annotated[
+        str | None, Option(help="The user whose removal revokes it. Default: one called NAME.")
+    ] = None,
     db: options.Db = options.DEFAULT_DB,
 ) -> None:
     """Make a token and print it. It cannot be shown again."""
@@ -29,7 +32,7 @@ def add(
     from chunav_store.database import Database
 
     database = Database(db)
-    secret = add_token(database, name, role, datetime.now(UTC), timedelta(days=days))
+    secret = add_token(database, name, role, datetime.now(UTC), timedelta(days=days), owner)
     say(f"A {role}'s token for {database.name}, good for {days} days. It cannot be shown again:")
     print(secret)
 
@@ -40,7 +43,7 @@ def list_tokens(
     format: options.OutputFormat = "table",
     campaign_file: options.CampaignFile = None,
 ) -> None:
-    """Print the tokens' names, roles and expiry."""
+    """Print the tokens' names, roles, expiry and owners."""
     from chunav.records import in_zone
     from chunav_store.access.tokens import Token, all_tokens
     from chunav_store.database import Database

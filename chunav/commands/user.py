@@ -101,12 +101,16 @@ def unlock(name: Name, db: options.Db = options.DEFAULT_DB) -> None:
 
 @app.command()
 def remove(name: Name, db: options.Db = options.DEFAULT_DB) -> None:
-    """Remove a user, and sign them out everywhere. Their reviews stay."""
+    """Remove a user, with their sign-ins and tokens. Their reviews stay."""
     from chunav_store.access.accounts import remove_user
+    from chunav_store.access.tokens import all_tokens
     from chunav_store.database import Database
 
-    remove_user(Database(db, must_exist=True), name)
-    say(f"Removed {name}.")
+    database = Database(db, must_exist=True)
+    remove_user(database, name)
+    say(f"Removed {name}, with any token of theirs.")
+    if unowned := [token.name for token in all_tokens(database) if not token.owner]:
+        say(f"These tokens have no owner, and still work: {', '.join(unowned)}.")
 
 
 def _choose_password(generate: bool) -> str:

@@ -109,3 +109,22 @@ def test_a_password_matches_however_the_keyboard_composes_it():
 def test_some_names_are_refused(name):
     with pytest.raises(ChunavError):
         credentials.parse_name(name)
+
+
+def test_a_token_follows_its_owners_role_and_ends_with_their_account(database):
+    accounts.add_user(database, "bala", "reviewer", PASSWORD)
+    owners = {"Bala": None, "laptop": "BALA", "newsroom": None}
+    secrets = [tokens.add_token(database, n, "reviewer", NOON, HOUR, o) for n, o in owners.items()]
+
+    def roles():
+        holders = (tokens.token_holder(database, secret, NOON) for secret in secrets)
+        return [holder and holder.role for holder in holders]
+
+    accounts.set_role(database, "bala", "viewer")
+    assert roles() == ["viewer", "viewer", "reviewer"]
+    with pytest.raises(ChunavError, match="bala is a viewer"):
+        tokens.add_token(database, "phone", "reviewer", NOON, HOUR, "bala")
+    accounts.remove_user(database, "bala")
+    assert roles() == [None, None, "reviewer"]
+    with pytest.raises(ChunavError, match="no user named bala"):
+        tokens.add_token(database, "phone", "viewer", NOON, HOUR, "bala")

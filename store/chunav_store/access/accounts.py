@@ -10,7 +10,7 @@ from chunav_core.roles import Role
 from chunav_store.access.attempts import forget_failures
 from chunav_store.access.credentials import hash_password, parse_name
 from chunav_store.database import Database, insert
-from chunav_store.schema.accounts import sign_ins, users
+from chunav_store.schema.accounts import sign_ins, tokens, users
 
 
 class User(NamedTuple):
@@ -34,8 +34,11 @@ def add_user(database: Database, name: str, role: Role, password: str) -> None:
 
 
 def set_role(database: Database, name: str, role: Role) -> None:
+    """A new viewer's tokens become a viewer's too."""
     with database.transaction() as connection:
-        _change(connection, name, users.update().values(role=role))
+        name = _change(connection, name, users.update().values(role=role))
+        if role == "viewer":
+            connection.execute(tokens.update().filter_by(owner=name).values(role=role))
 
 
 def set_password(database: Database, name: str, password: str) -> None:
@@ -48,9 +51,11 @@ def set_password(database: Database, name: str, password: str) -> None:
 
 
 def remove_user(database: Database, name: str) -> None:
-    """Also signs them out everywhere. Their reviews keep their name."""
+    """Also signs them out everywhere and revokes their tokens. Their reviews keep their name."""
     with database.transaction() as connection:
-        _end_sign_ins(connection, _change(connection, name, users.delete()))
+        name = _change(connection, name, users.delete())
+        _end_sign_ins(connection, name)
+        connection.execute(tokens.delete().filter_by(owner=name))
 
 
 def sign_out_everywhere(database: Database, name: str) -> None:

@@ -9,7 +9,7 @@ from chunav_core.errors import ChunavError
 from chunav_core.roles import TokenRole, Visitor
 from chunav_store.access.credentials import digest, invent_secret, parse_name
 from chunav_store.database import Database, insert
-from chunav_store.schema.accounts import tokens
+from chunav_store.schema.accounts import tokens, users
 
 
 class Token(NamedTuple):
@@ -17,6 +17,7 @@ class Token(NamedTuple):
     role: TokenRole
     created_at: datetime
     expires_at: datetime
+    owner: str | None  # the user who answers for it
 
 
 def all_tokens(database: Database) -> list[Token]:
@@ -24,11 +25,26 @@ def all_tokens(database: Database) -> list[Token]:
 
 
 def add_token(
-    database: Database, name: str, role: TokenRole, now: datetime, lasts: timedelta
+    database: Database,
+    name: str,
+    role: TokenRole,
+    now: datetime,
+    lasts: timedelta,
+    owner: str | None = None,
 ) -> str:
-    """The secret, which cannot be read back. Its prefix lets a scanner spot one that leaks."""
-    token, secret = Token(parse_name(name), role, now, now + lasts), f"chunav_{invent_secret()}"
+    """The secret, which cannot be read back. Its prefix lets a scanner spot one that leaks.
+
+    With no `owner`, it belongs to the user of the same name, if there is one.
+    """
+    name, secret = parse_name(name), f"chunav_{invent_secret()}"
     with database.transaction() as connection:
+        query = sa.select(*users.c["name", "role"]).filter_by(name=parse_name(owner or name))
+        user = connection.execute(query.with_for_update()).first()
+        if owner and not user:
+            raise ChunavError(f"there is no user named {parse_name(owner)}")
+        if user and not Visitor(*user).may(role):
+            raise ChunavError(f"{user.name} is a {user.role}, and cannot have a {role}'s token")
+        token = Token(name, role, now, now + lasts, user.name if user else None)
         new = insert(connection, tokens).values(digest=digest(secret), **token._asdict())
         if not connection.execute(new.on_conflict_do_nothing().returning(tokens.c.name)).first():
             raise ChunavError(f"there is already a token named {token.name}; remove it first")

@@ -36,6 +36,7 @@ tokens = sa.Table(
     metadata,
     sa.Column("name", sa.Text, primary_key=True),
     sa.Column("role", sa.Text, nullable=False),
+    sa.Column("owner", sa.Text),  # whose account it ends with
     sa.Column("digest", sa.Text, nullable=False, unique=True),
     sa.Column("created_at", UtcTime, nullable=False),
     sa.Column("expires_at", UtcTime, nullable=False),
