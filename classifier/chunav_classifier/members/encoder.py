@@ -1,6 +1,9 @@
 """A Hugging Face encoder, fine-tuned through low-rank adapters."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import ExitStack
+from functools import partial
 from typing import Any, Self
 
 import torch
@@ -10,9 +13,9 @@ from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from chunav_classifier.heads import WIDTH
-from chunav_classifier.members import Tensors
-from chunav_classifier.members.network import PADDING, Network, best_device, fast_dtype
-from chunav_classifier.members.pretrained import pretrained
+from chunav_classifier.members import INPUT_STATISTICS, Tensors
+from chunav_classifier.members.network import PADDING, Network, autocast, best_device, fast_dtype
+from chunav_classifier.members.pretrained import ADAPTER_ALPHA, MOST_TOKENS, pretrained
 
 
 class Encoder(Network):
@@ -30,7 +33,7 @@ class Encoder(Network):
                 source, config=config, dtype=fast_dtype(best_device()), attn_implementation="eager"
             )
         body.pooler = None
-        adapters = LoraConfig(r=rank, lora_alpha=32, target_modules="all-linear")
+        adapters = LoraConfig(r=rank, lora_alpha=ADAPTER_ALPHA, target_modules="all-linear")
         self.body: Any = get_peft_model(body, adapters)
         for module in self.body.modules():
             if isinstance(module, nn.Dropout):
@@ -45,8 +48,28 @@ class Encoder(Network):
         encoder.body = encoder.body.merge_and_unload()
         return encoder
 
+    @torch.inference_mode()
+    def input_statistics(self, texts: Sequence[str]) -> dict[str, Tensor]:
+        """The spread and mean of each channel that enters a linear layer, for `Int8Encoder`."""
+        seen: dict[str, list[Tensor]] = defaultdict(list)
+
+        def record(name: str, layer: nn.Module, inputs: tuple[Tensor]) -> None:
+            seen[name].append(inputs[0][0])
+
+        with ExitStack() as hooks:
+            for name, layer in self.body.get_base_model().named_modules():
+                if isinstance(layer, LoraLayer):
+                    hooks.enter_context(layer.register_forward_pre_hook(partial(record, name)))
+            with autocast():
+                for ids in self.encode(texts):
+                    self(ids[None].to(best_device()))
+        return {
+            name + INPUT_STATISTICS: torch.stack(torch.std_mean(torch.cat(tokens), 0))
+            for name, tokens in seen.items()
+        }
+
     def encode(self, texts: Sequence[str]) -> list[Tensor]:
-        limit = min(self.tokenizer.model_max_length, 512)
+        limit = min(self.tokenizer.model_max_length, MOST_TOKENS)
         encoded = self.tokenizer(list(texts), truncation=True, max_length=limit)
         return [torch.tensor(ids) for ids in encoded["input_ids"]]
 

@@ -35,8 +35,8 @@ class Network(nn.Module):
     def trainable(self) -> dict[str, nn.Parameter]:
         return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
 
-    def save(self, path: Path) -> None:
-        weights = self.trainable().items()
+    def save(self, path: Path, **more: Tensor) -> None:
+        weights = (self.trainable() | more).items()
         tensors = {name: weight.detach().half().cpu().numpy() for name, weight in weights}
         save_member(path, self.kind, tensors, **self.settings)
 
@@ -82,6 +82,11 @@ def fast_dtype(device: torch.device) -> torch.dtype:
     else:
         native = torch.cpu._is_avx512_bf16_supported()
     return torch.bfloat16 if native else torch.float32
+
+
+def autocast() -> torch.autocast:
+    device = best_device()
+    return torch.autocast(device.type, torch.bfloat16, fast_dtype(device) == torch.bfloat16)
 
 
 def pad(items: Sequence[Tensor], multiple: int = 1) -> Tensor:

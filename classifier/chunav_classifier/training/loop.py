@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from chunav_classifier.heads import HEADS
-from chunav_classifier.members.network import Network, best_device, fast_dtype, pad
+from chunav_classifier.members.network import Network, autocast, best_device, pad
 from chunav_classifier.training.examples import Examples
 from chunav_classifier.training.progress import report, steps
 
@@ -100,9 +100,8 @@ def _batches(
 def _learn(
     network: Network, optimiser: torch.optim.Optimizer, batch: Sequence[Tensor], focal_gamma: float
 ) -> float:
-    device = best_device()
-    ids, labels, base_rates = (part.to(device) for part in batch)
-    with torch.autocast(device.type, torch.bfloat16, fast_dtype(device) == torch.bfloat16):
+    ids, labels, base_rates = (part.to(best_device()) for part in batch)
+    with autocast():
         logits = network(ids)
     error = loss(logits.float() + base_rates, labels, focal_gamma)
     optimiser.zero_grad()

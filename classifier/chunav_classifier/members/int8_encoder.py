@@ -1,0 +1,91 @@
+"""A fine-tuned BERT or RoBERTa on a CPU, through ONNX Runtime. It needs no torch."""
+
+import json
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import Any, Self
+
+import numpy as np
+import onnxruntime
+from safetensors import safe_open
+from tokenizers import Tokenizer
+
+from chunav_classifier.heads import WIDTH, Floats
+from chunav_classifier.members import Tensors
+from chunav_classifier.members.int8_graph import Int8Graph
+from chunav_classifier.members.pretrained import ADAPTER_ALPHA, MOST_TOKENS, pretrained_file
+
+_TOKENS_IN_A_CALL = 192  # more spill out of a core's cache
+
+
+class Int8Encoder:
+    """The member that `Encoder` saved, with its adapters merged into the base."""
+
+    def __init__(self, tuned: Tensors, base: str, rank: int, layers: int) -> None:
+        config = json.loads(pretrained_file(base, "config.json").read_bytes())
+        self._tokenizer = Tokenizer.from_file(str(pretrained_file(base, "tokenizer.json")))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(MOST_TOKENS)
+        self._checkpoint = safe_open(pretrained_file(base, "model.safetensors"), "numpy")
+        self._tuned = {name: values.astype(np.float32) for name, values in tuned.items()}
+        self._strength = ADAPTER_ALPHA / rank
+
+        is_bert = config["model_type"] == "bert"
+        self._prefix = "" if is_bert else "roberta."
+        first = 0 if is_bert else config["pad_token_id"] + 1
+        self._positions = self._weight("embeddings.position_embeddings.weight")[first:]
+        self._positions += self._weight("embeddings.token_type_embeddings.weight")[0]
+        # Most of the vocabulary is of other languages, and is never read from disk.
+        words = self._checkpoint.get_slice(f"{self._prefix}embeddings.word_embeddings.weight")
+        self._word = cache(lambda token: words[token : token + 1])
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # a call to each core is faster than a core to each part
+        graph = Int8Graph(self._weight, config).serialised(layers)
+        self._session = onnxruntime.InferenceSession(
+            graph,
+            options,
+            ["CPUExecutionProvider"],
+            disabled_optimizers=["SkipLayerNormFusion"],  # ten times slower than its two parts
+        )
+
+    @classmethod
+    def restore(cls, tensors: Tensors, settings: dict[str, Any]) -> Self:
+        return cls(tensors, **settings)
+
+    def logits(self, texts: Sequence[str]) -> Floats:
+        """Only texts of one length share a call, so there is no padding to compute."""
+        tokens = [encoding.ids for encoding in self._tokenizer.encode_batch_fast(list(texts))]
+        by_length = defaultdict(list)
+        for position, ids in enumerate(tokens):
+            by_length[len(ids)].append(position)
+        calls = [
+            rows
+            for length, alike in sorted(by_length.items(), reverse=True)
+            for rows in np.array_split(alike, -(-len(alike) // max(1, _TOKENS_IN_A_CALL // length)))
+        ]
+        logits = np.empty((len(texts), WIDTH), np.float32)
+        with ThreadPoolExecutor(os.cpu_count()) as cores:
+            answers = cores.map(self._call, ([tokens[row] for row in rows] for rows in calls))
+            for rows, answer in zip(calls, answers, strict=True):
+                logits[rows] = answer
+        return logits
+
+    def _call(self, texts: list[list[int]]) -> Floats:
+        words = np.stack([np.concatenate([self._word(token) for token in ids]) for ids in texts])
+        [tokens] = self._session.run(None, {"tokens": words + self._positions[: words.shape[1]]})
+        # A matrix product would add up in an order that depends on the number of texts.
+        terms = tokens.mean(axis=1)[:, None] * self._tuned["head.weight"]
+        return terms.sum(axis=2) + self._tuned["head.bias"]
+
+    def _weight(self, name: str) -> Floats:
+        if name in self._tuned:
+            return self._tuned[name]
+        weight = self._checkpoint.get_tensor(self._prefix + name)
+        adapter = f"body.base_model.model.{name.removesuffix('.weight')}.lora_{{}}.default.weight"
+        if (down := self._tuned.get(adapter.format("A"))) is not None:
+            weight += (self._strength * self._tuned[adapter.format("B")]) @ down
+        return weight
