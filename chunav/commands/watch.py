@@ -31,7 +31,7 @@ def watch(
     from chunav_ingest.sources.follower import open_sources
     from chunav_store.alerts.health import forget_workers
     from chunav_store.database import Database
-    from chunav_stream.failed_posts import keep_in_file
+    from chunav_stream.failed_posts import keep_in_file, retry_kept
     from chunav_stream.guarded import GuardedPipeline
     from chunav_stream.live import running_live
     from chunav_stream.monitor import Monitor
@@ -43,8 +43,10 @@ def watch(
     database = Database(db)
     sources = open_sources(campaign, database)
     classifier = load_model(model or campaign.model, every_member=every_member)
-    set_aside = partial(keep_in_file, Path(campaign.sources.folder.rejected_path).expanduser())
+    rejected = Path(campaign.sources.folder.rejected_path).expanduser()
+    set_aside = partial(keep_in_file, rejected)
     pipeline = GuardedPipeline(database, campaign, classifier, set_aside, keep_all=no_filter)
+    retry_kept(rejected, pipeline)
     forget_workers(database)  # of a Kafka deployment that used this database before
     say(f"Following {', '.join(source.name for source in sources)} into {database.name}.")
     server_options.announce(exposure, port, database)

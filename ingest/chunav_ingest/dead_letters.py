@@ -9,7 +9,6 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
-from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from kafka.errors import KafkaTimeoutError
@@ -19,7 +18,7 @@ from chunav_core.identities import labelled
 from chunav_ingest.broker_settings import BrokerSettings
 from chunav_ingest.kafka_clients import PATIENCE_MS, reading
 from chunav_ingest.producer import Producer, Record
-from chunav_ingest.records import unpack
+from chunav_ingest.records import content_id, unpack
 
 REPLAYED = "replayed"  # a header on records that have been dead letters
 LARGEST_LETTER = 1_000_000  # bytes; with its headers, under a broker's default limit
@@ -44,7 +43,7 @@ def send_letter(producer: Producer, record: bytes, cause: str, origin: str) -> N
     if len(record) > LARGEST_LETTER:
         record, cause = record[:LARGEST_LETTER], f"cut from {len(record):,} bytes; {cause}"
     headers = {"cause": cause[:2_000], "origin": origin}
-    letter = Record(record, f"{origin} {_id(record)}".encode(), headers)
+    letter = Record(record, f"{origin} {content_id(record)}".encode(), headers)
     producer.send(producer.settings.dead_letter_topic, [letter])
 
 
@@ -122,7 +121,7 @@ def _describe(record: Any) -> Letter:
     time = datetime.fromtimestamp(record.timestamp / 1000, UTC)
     origin, cause = headers.get("origin", ""), headers.get("cause", "")
     content = record.value
-    return Letter(_id(content), time, origin, len(content), cause, preview(content), [])
+    return Letter(content_id(content), time, origin, len(content), cause, preview(content), [])
 
 
 def _scan(settings: BrokerSettings) -> Iterator[Any]:
@@ -138,7 +137,3 @@ def _scan(settings: BrokerSettings) -> Iterator[Any]:
                 raise KafkaTimeoutError("it stopped answering")
             for records in polled.values():
                 yield from records
-
-
-def _id(record: bytes) -> str:
-    return blake2b(record, digest_size=8).hexdigest()

@@ -1,6 +1,7 @@
 """The Kafka record: a format version and up to a hundred posts and deletions, as JSON."""
 
 from collections.abc import Iterable, Iterator
+from hashlib import blake2b
 from typing import NamedTuple
 
 import msgspec
@@ -30,6 +31,10 @@ class Unpacked(NamedTuple):
     events: list[Event]
     causes: list[str]  # one for each thing that could not be read
     remainder: bytes  # a record of those things alone
+
+
+def content_id(record: bytes) -> str:
+    return blake2b(record, digest_size=8).hexdigest()
 
 
 def pack(events: Iterable[Event]) -> Iterator[bytes]:

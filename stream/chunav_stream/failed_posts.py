@@ -4,19 +4,32 @@ import logging
 import os
 from pathlib import Path
 
-import msgspec
-
 from chunav_core.post import Event
+from chunav_ingest.records import content_id, pack, unpack
+from chunav_stream.guarded import GuardedPipeline
 
 log = logging.getLogger(__name__)
 
 
 def keep_in_file(folder: Path, event: Event, cause: str) -> None:
     """Returns once it is on disk. A post that fails again replaces its own file."""
+    record = next(pack([event]))
+    path = folder / f"crashed-{content_id(record)}.record"
     folder.mkdir(parents=True, exist_ok=True)
-    path = folder / f"crashed-{event.key}.jsonl"
-    with path.open("wb") as file:
-        file.write(msgspec.json.encode(event) + b"\n")
+    with (draft := path.with_suffix(".part")).open("wb") as file:
+        file.write(record)
         file.flush()
         os.fsync(file.fileno())
+    draft.replace(path)
     log.warning("a post %s; it is in %s", cause, path)
+
+
+def retry_kept(folder: Path, pipeline: GuardedPipeline) -> None:
+    """Try each kept post again, and remove its file once it is stored."""
+    for path in sorted(folder.glob("crashed-*.record")):
+        events, causes, _ = unpack(path.read_bytes())
+        pipeline.excuse(events)
+        if causes:
+            log.warning("%s cannot be read: %r", path, causes[0])
+        elif not pipeline.process(events).rejected:
+            path.unlink()

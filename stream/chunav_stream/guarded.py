@@ -54,10 +54,9 @@ class GuardedPipeline(Pipeline):
         self.tally = Tally()
         self._set_aside = set_aside
         self._blamed: set[int] = set()
-        self._rehearsal = cache(
-            lambda: Pipeline(Rehearsal(database), campaign, classifier, keep_all=True)
-        )
-        self.record(Tally())
+        stand_in = Rehearsal(database)
+        self._rehearsal = cache(lambda: Pipeline(stand_in, campaign, classifier, keep_all=True))
+        self.record(Tally())  # so that Prometheus sees each count start at 0
 
     def record(self, tally: Tally) -> Tally:
         self.tally += tally
@@ -84,9 +83,9 @@ class GuardedPipeline(Pipeline):
         metrics.CRASHED.inc()
         return self.record(Tally(rejected=1))
 
-    def excuse(self, event: Event) -> None:
-        """This one has been set aside before, so failing again says nothing of the pipeline."""
-        self._blamed.add(_wording(event))
+    def excuse(self, events: Sequence[Event]) -> None:
+        """These have been set aside before, so failing again says nothing of the pipeline."""
+        self._blamed.update(map(_wording, events))
 
     def _attempt(self, batch: Sequence[Event]) -> Tally | Exception:
         began = time.perf_counter()
@@ -117,7 +116,7 @@ class GuardedPipeline(Pipeline):
             if not any(take_lease(self.database, name, now, hour) for name in names):
                 log.error("over %d texts failed within an hour: the fault is ours", MOST_BLAMED)
                 return False
-            self.excuse(event)
+            self.excuse([event])
         return True
 
 

@@ -132,8 +132,7 @@ class Worker:
             metrics.UNREADABLE.inc()
             self._pipeline.record(Tally(rejected=len(causes)))
         if REPLAYED in dict(message.headers or ()):
-            for event in events:
-                self._pipeline.excuse(event)
+            self._pipeline.excuse(events)
         return events
 
     def _bury(self, record: bytes, cause: str, origin: str) -> None:
