@@ -16,7 +16,17 @@ _EMAIL = rf"(?<![a-z\d._+-])[a-z\d._+-]{{1,64}}+@{_DOMAIN}"
 _HANDLE = rf"[@＠](?P<handle>\w++(?:[.-][a-z\d_]++){{0,8}}+(?:@{_DOMAIN})?)"
 # WhatsApp sets a mentioned name, spaces and all, between these two marks.
 _NAME = r"@\u2068(?P<handle>[^\u2069]{1,100}+)\u2069"
-IDENTIFIER = regex.compile(rf"{_ADDRESS}|{_NAME}|{_HANDLE}|(?P<email>{_EMAIL})", regex.IGNORECASE)
+# A word with @ for "a" is passed over: it has a syllable's start before the @, as "h@ram" has, or
+# too little after it for a handle, as "jih@di" has. "thanks@ravi" is a mention that lacks a space.
+_CONSONANT = "[b-df-hj-np-tv-z]"
+_DISGUISED = (
+    rf"(?<![\w@＠.+-])(?=[a-z]{{1,12}}+@{_CONSONANT})"
+    rf"(?:(?![md]r){_CONSONANT}[hlr]?@[a-z@]{{1,8}}+|[a-z]++(?<={_CONSONANT})@[a-z@]{{1,3}}+)"
+    r"(?![\w@]|[.-][a-z\d_])(*SKIP)(*FAIL)"
+)
+IDENTIFIER = regex.compile(
+    rf"{_ADDRESS}|{_NAME}|{_HANDLE}|(?P<email>{_EMAIL})|{_DISGUISED}", regex.IGNORECASE
+)
 _SPACED_NAME = regex.compile(_NAME)
 _OPAQUE_ID = regex.compile(r"[\w.-]*")
 
@@ -40,6 +50,10 @@ class Pseudonyms(NamedTuple):
         if _OPAQUE_ID.fullmatch(id) and not names_author:
             return id
         return f"post-{self._digest(source, id, 8)}"
+
+    def post_key(self, source: str, key: str) -> str:
+        """The stored key is a plain hash of source and id, against which a guess can be tested."""
+        return self._digest(source, key, 16)
 
     def _digest(self, source: str, name: str, size: int = 6) -> str:
         return blake2b(f"{source}\n{name}".encode(), key=self.key, digest_size=size).hexdigest()

@@ -117,3 +117,25 @@ def test_a_text_cannot_write_a_workbooks_own_xml(database):
     texts = [cell, "<r>a & b</r>"]
     write_batch(database, [judged(n, text=text, minutes=-n) for n, text in enumerate(texts)])
     assert [row["text"] for row in exported(database, "xlsx")] == texts
+
+
+def test_a_known_posts_key_cannot_be_looked_for_among_pseudonyms(database):
+    write_batch(database, [known := judged("1001:17")])
+    assert known.post.key not in repr(exported(database, "jsonl"))
+    assert exported(database, "jsonl", identities=True)[0]["key"] == known.post.key
+
+
+def test_a_word_with_an_at_sign_for_a_letter_is_no_handle():
+    words = "h@ram, (B@STARD) ch@m@r isl@m. jih@di murd@bad m@darchod"
+    assert NAMES.text("x", words) == words
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("RT@ravi", "thanks@ravi", "ji@ravi", "Dr@ravi", "जी@ravi", "@b@ravi", "h@ravi_1"),
+        *("h@ravi.in", "h@ravi-k", "h@ram@ravi_kumar", "h@ram @ravi", "r@ravishankar"),
+    ],
+)
+def test_a_handle_that_lacks_a_space_is_still_hidden(text):
+    assert "ravi" not in NAMES.text("x", text)

@@ -21,8 +21,8 @@ _NEWEST_FIRST = (posts.c.created_at.desc(), posts.c.seq.desc())
 
 
 class ListedPost(NamedTuple):
-    """Without identities, `author` is the pseudonym, `id` and `text` name nobody, and `url`,
-    `location` and `geotag` are None. A deleted or purged post has its verdict and no text."""
+    """Without identities, `author` is the pseudonym, `key`, `id` and `text` name nobody, and
+    `url`, `location` and `geotag` are None. A deleted or purged post has a verdict and no text."""
 
     seq: int
     key: str
@@ -155,6 +155,7 @@ def _listed(row: Sequence[Any], names: Pseudonyms | None) -> ListedPost:
     if names is None:
         return post
     return post._replace(
+        key=names.post_key(post.source, post.key),
         id=names.id(post.source, post.id, post.author),
         author=names.author(post.source, post.author),
         text=names.text(post.source, post.text),
