@@ -14,6 +14,7 @@ from chunav.commands.brief import brief
 from chunav.commands.classify import classify
 from chunav.commands.dashboard import dashboard
 from chunav.commands.demo import demo
+from chunav.commands.doctor import doctor
 from chunav.commands.evaluate import evaluate
 from chunav.commands.export import export
 from chunav.commands.ingest import ingest
@@ -21,6 +22,8 @@ from chunav.commands.init import init
 from chunav.commands.migrate import migrate
 from chunav.commands.purge import purge
 from chunav.commands.query import query
+from chunav.commands.reclassify import reclassify
+from chunav.commands.rewind import rewind
 from chunav.commands.run import run
 from chunav.commands.topics import topics
 from chunav.commands.train import train
@@ -38,7 +41,8 @@ app = typer.Typer(
 _WATCHING = (demo, init, watch, run, classify)
 _ASKING = (query, topics, export, brief, train, evaluate)
 _DEPLOYING = (ingest, worker, dashboard, api, migrate, purge)
-for command in (*_WATCHING, *_ASKING, *_DEPLOYING):
+_OPERATING = (doctor, reclassify, rewind)
+for command in (*_WATCHING, *_ASKING, *_DEPLOYING, *_OPERATING):
     app.command()(command)
 for group in (alerts, review, audit, evidence, dead_letters, user, token, telegram):
     app.add_typer(group.app, name=group.__name__.rpartition(".")[2].replace("_", "-"))

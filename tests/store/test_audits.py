@@ -63,7 +63,7 @@ def test_neither_worst_first_reviews_nor_later_posts_enter_it(database):
     answer_audit(database, audit, is_hate)
     [found] = corrected_rates(database)
     assert (found.judged, found.rate, found.high) == pytest.approx((40, 0.1, 0.1))
-    assert "stored after the draw: 30 posts" in statement(database, found, UTC)[-1]
+    assert "first judged after the draw: 30 posts" in statement(database, found, UTC)[-1]
 
 
 def test_deleting_the_hate_unread_cannot_hide_it(database):

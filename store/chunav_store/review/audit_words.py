@@ -7,7 +7,7 @@ from chunav_core.language import LANGUAGE_NAMES
 from chunav_core.states import STATES
 from chunav_store.database import Database
 from chunav_store.questions.trends import trends
-from chunav_store.review.audits import Audit, CorrectedRate
+from chunav_store.review.audits import Audit, CorrectedRate, changed_flags
 
 
 def scope(audit: Audit, zone: ZoneInfo) -> str:
@@ -38,18 +38,21 @@ def statement(database: Database, found: CorrectedRate, zone: ZoneInfo) -> list[
             f"{len(audit.strata)} strata."
         ]
     later = trends(database, (), audit.selection, zone)[0].judged - found.judged - audit.erased
+    changed = changed_flags(database, audit)
     caveats = {
         f"Still to review: {found.waiting:,}.": found.waiting,
         f"Deleted unread, or undecided: {found.unknown:,}. The interval allows for all or none "
         f"of them being {kind}.": found.unknown,
         f"Left out, as erased before the draw: {audit.erased:,} posts, "
         f"{audit.erased_flagged:,} of them flagged.": audit.erased,
-        f"Left out, as stored after the draw: {later:,} posts.": later > 0,
+        f"Left out, as first judged after the draw: {later:,} posts.": later > 0,
+        f"The flag has since changed on {changed:,} of the drawn posts, as with a new model. The "
+        "estimate stands, as it rests on the readers' answers.": changed,
     }
     return [
         f"An estimated {found.rate:.1%} (95% interval {found.low:.1%} to {found.high:.1%}) of "
         f"{posts} are {kind}, by a blind review of {found.reviewed:,} drawn at random in "
-        f"audit {audit.id}. The model flagged {found.flagged_rate:.1%} of them.",
+        f"audit {audit.id}. At the draw, the model flagged {found.flagged_rate:.1%} of them.",
         *(caveat for caveat, applies in caveats.items() if applies),
     ]
 

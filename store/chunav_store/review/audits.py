@@ -113,6 +113,13 @@ def audit_rates(database: Database, audit: Audit, measure: Measure = "hate") -> 
     return [_rate(audit, measure, language, answers) for language in (None, *languages)]
 
 
+def changed_flags(database: Database, audit: Audit) -> int:
+    """How many drawn posts no longer have the flag that put them in their stratum."""
+    query = sa.select(audit_posts.c.stratum, posts.c.hate).where(audit_posts.c.audit == audit.id)
+    rows = database.rows(query.join(posts, posts.c.seq == audit_posts.c.seq))
+    return sum(hate != audit.strata[stratum].flagged for stratum, hate in rows)
+
+
 def _rate(
     audit: Audit, measure: Measure, language: str | None, answers: dict[Stratum, list[_Answer]]
 ) -> CorrectedRate:

@@ -107,6 +107,8 @@ def _review(review: Review) -> dict[str, Any]:
         "blind": review.audit is not None,
         "outcome": review.outcome,
         "labels": review.labels,
+        "model": review.model,  # whose verdict the outcome is about
+        "model_labels": review.model_labels,
         "note": review.note,
     }
 

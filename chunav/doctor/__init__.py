@@ -1,0 +1,1 @@
+"""The checks of `chunav doctor`. None creates or changes anything."""
