@@ -5,6 +5,7 @@ Set END_TO_END_POSTS to a folder of files to run this on your own posts.
 
 import json
 import os
+import re
 import sys
 from contextlib import closing
 from datetime import timedelta
@@ -53,24 +54,29 @@ def test_the_deployment_agrees_with_a_laptop_though_a_worker_is_killed(
         "CHUNAV_DB": postgres.new_database(),
         "CHUNAV_CAMPAIGN": "campaign.toml",
         "CHUNAV_MODEL": "light",
-        "CHUNAV_HEARTBEAT": "heartbeat",
     }
     topic, database = env["CHUNAV_KAFKA_TOPIC"], Database(env["CHUNAV_DB"])
     # On loopback, and with the accounts that 0.0.0.0 implies.
     here = {"0.0.0.0": ["127.0.0.1", "--accounts"], "8501": [port], "8000": [api_port]}
 
-    def start(name):
+    def start(name, *options):
         command = [new for word in deployed[name]["command"] for new in here.get(word, [word])]
         local = {k: env[k] for k in deployed[name]["environment"] if k in env}
-        return chunav.start(*command, env=local | {"CHUNAV_KAFKA_TOPIC": topic})
+        return chunav.start(*command, *options, env=local | {"CHUNAV_KAFKA_TOPIC": topic})
+
+    def is_healthy(name, own_port):
+        *_, code, url = deployed[name]["healthcheck"]["test"]
+        url = re.sub(r":\d+/", f":{own_port}/", url)
+        return chunav.start(code, url, command=[sys.executable, "-c"]).wait(60) == 0
 
     def count(*where):
         return database.rows(sa.select(sa.func.count()).select_from(posts).where(*where))[0][0]
 
     assert start("migrate").wait(120) == 0
-    victim, survivor = start("worker"), start("worker")
+    worker_port, ingestor_port = free_port(), free_port()
+    victim, survivor = start("worker"), start("worker", "--metrics-port", worker_port)
     wait_until(lambda: kafka.workers(topic) == 2)
-    ingestor = start("ingestor")
+    ingestor = start("ingestor", "--metrics-port", ingestor_port)
     wait_until(lambda: count() >= 1000)
     victim.kill()
     at_the_kill = count()
@@ -81,6 +87,7 @@ def test_the_deployment_agrees_with_a_laptop_though_a_worker_is_killed(
             == len(list(folder.iterdir()))
         )
     )
+    assert is_healthy("worker", worker_port) and is_healthy("ingestor", ingestor_port)
     ingestor.terminate()
     assert ingestor.wait(30) == 0
     wait_until(lambda: kafka.lag(topic) == 0, 600)
@@ -115,8 +122,5 @@ def test_the_deployment_agrees_with_a_laptop_though_a_worker_is_killed(
         answer = api.get("/v1/query?by=state", headers={"authorization": f"Bearer {token}"})
     printed = chunav("query", "--by", "state", "--format", "jsonl", env=env).stdout
     assert answer.json()["rows"] == list(map(json.loads, printed.splitlines()))
-    for name, own_port, deployed_port in (("dashboard", port, 8501), ("api", api_port, 8000)):
-        *_, code, url = deployed[name]["healthcheck"]["test"]
-        url = url.replace(f":{deployed_port}/", f":{own_port}/")
-        assert chunav.start(code, url, command=[sys.executable, "-c"]).wait(60) == 0
+    assert is_healthy("dashboard", port) and is_healthy("api", api_port)
     database.close()

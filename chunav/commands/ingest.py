@@ -36,13 +36,14 @@ def ingest(
     from chunav_core.errors import ChunavError
     from chunav_ingest.broker_settings import BrokerSettings
     from chunav_ingest.producer import Producer
-    from chunav_stream.monitor import Monitor
 
     campaign = options.open_campaign(campaign_file)
     settings = BrokerSettings.from_environment(broker)
     if not files:
         if timezone or date_order or columns or rejects:
             raise ChunavError("--timezone, --date-order, --column and --rejects need a FILE")
+        from chunav_stream.monitor import Monitor
+
         _ingest_live(campaign, settings, db, Monitor(metrics_host, metrics_port))
         return
     zone = find_zone(timezone or campaign.timezone)

@@ -2,12 +2,15 @@
 
 import sqlite3
 from contextlib import closing
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from chunav_store.alerts.health import report_lag
+from chunav_store.database import Database
+from tests.support.monitor import POISON, health, metric
 from tests.support.platforms import JETSTREAM, Sockets, Web, commit, status, write_campaign
-from tests.support.processes import dashboard_answers, free_port, wait_until
+from tests.support.processes import dashboard_answers, free_port, patched, wait_until
 
 NO_TOKEN = {"CHUNAV_MASTODON_TOKEN": ""}
 
@@ -57,13 +60,26 @@ def test_ingest_sends_live_posts_through_kafka_to_a_worker(chunav, jetstream, ka
     assert ingest.wait(30) == 0 and "sent 5" in ingest.output()
 
 
-def test_watch_counts_the_folders_rejected_rows(chunav, tmp_path):
+def test_watch_keeps_what_it_cannot_store_and_expects_no_worker(chunav, tmp_path):
+    with closing(Database(f"sqlite:///{tmp_path}/chunav.db")) as database:
+        report_lag(database, "of an earlier deployment", timedelta())
     write_campaign(tmp_path, folder={"settle_seconds": 1})
     (tmp_path / "inbox").mkdir()
-    (tmp_path / "inbox/tips.csv").write_text("date,text\nsoon,Vote\n2024-04-19,Go and vote\n")
-    watch = chunav.start("watch", "--no-filter", "--port", port := free_port())
+    rows = "date,text\nsoon,Vote\n2024-04-19,poison\n2024-04-19,Go and vote\n"
+    (tmp_path / "inbox/tips.csv").write_text(rows)
+    ports = ("--port", port := free_port(), "--metrics-port", metrics := free_port())
+    watch = chunav.start("watch", "--no-filter", *ports, command=patched(POISON))
     wait_until(lambda: watch.poll() is not None or dashboard_answers(port))
-    wait_until(lambda: count(tmp_path, "posts") == 1)
+    wait_until(lambda: metric(metrics, 'chunav_source_delivered_total{source="folder"}') == 2)
+    assert metric(metrics, 'chunav_source_rejected_total{source="folder"}') == 1
+    assert metric(metrics, 'chunav_source_up{source="folder"}') == 1
+    assert health(metrics) == (200, "ok") and count(tmp_path, "workers") == 0
+    assert "--metrics-port" in chunav.fails("worker", "--metrics-port", metrics)
     watch.terminate()
     assert watch.wait(30) == 0
-    assert "read 2, stored 1, duplicate 0, filtered 0, rejected 1" in watch.output()
+    assert "read 3, stored 1, duplicate 0, filtered 0, rejected 2" in watch.output()
+
+    [crashed] = tmp_path.glob("rejected/crashed-*")
+    chunav.start("watch", "--no-filter", *ports)
+    wait_until(lambda: not crashed.exists())
+    assert "duplicate 2" in chunav("run", "--no-filter", "inbox/tips.csv").stderr

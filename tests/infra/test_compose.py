@@ -10,8 +10,8 @@ from tests.support.processes import ROOT
 @pytest.mark.parametrize("files", [[], ["infra/compose.gpu.yml"]])
 def test_the_deployment_is_valid_and_private(files):
     found = services(*files)
-    lasting = {"kafka", "postgres", "worker", "dashboard", "api"}
-    assert set(found) == lasting | {"migrate", "ingestor"}
+    lasting = {"kafka", "postgres", "ingestor", "worker", "dashboard", "api"}
+    assert set(found) == lasting | {"migrate"}
     assert {port["host_ip"] for s in found.values() for port in s.get("ports", [])} == {"127.0.0.1"}
     for service in found.values():
         if build := service.get("build"):
@@ -28,6 +28,13 @@ def test_the_deployment_is_valid_and_private(files):
 def test_the_servers_ask_who_is_there(name):
     command = services()[name]["command"]
     assert expose(command[command.index("--host") + 1]).accounts
+
+
+@pytest.mark.parametrize("name", ["worker", "ingestor"])
+def test_the_health_check_asks_the_port_that_is_served(name):
+    service = services()[name]
+    port = service["environment"]["CHUNAV_METRICS_PORT"]
+    assert service["healthcheck"]["test"][-1].endswith(f":{port}/health") and "ports" not in service
 
 
 def test_there_is_no_default_password():

@@ -16,8 +16,8 @@ POSTS = st.builds(
 @given(st.lists(POSTS | st.builds(Deletion)), st.integers(1, 120))
 def test_packed_events_come_back_in_order(posts, repeats):
     unpacked = [unpack(record) for record in pack(posts * repeats)]
-    assert [p for found, _ in unpacked for p in found] == posts * repeats
-    assert all(0 < len(found) <= 100 and not causes for found, causes in unpacked)
+    assert [p for found, *_ in unpacked for p in found] == posts * repeats
+    assert all(0 < len(found) <= 100 and not causes for found, causes, _ in unpacked)
 
 
 def test_the_largest_posts_fit_a_brokers_limit():
@@ -27,15 +27,15 @@ def test_the_largest_posts_fit_a_brokers_limit():
 
 @given(st.none() | st.binary())
 def test_any_other_bytes_give_a_cause(record):
-    posts, causes = unpack(record)
-    assert not posts and causes
+    posts, causes, remainder = unpack(record)
+    assert not posts and causes and remainder == (record or b"")
 
 
 def test_format_1_is_read():
     fields = {"source": "test", "id": "1", "text": "a", "created_at": "2024-04-19T06:30:00Z"}
     deleted = {"deleted": {"source": "test", "id": "2"}}
     record = json.dumps({"version": 1, "posts": [fields, deleted]}).encode()
-    assert unpack(record) == ([post(1, "a"), Deletion(source="test", id="2")], [])
+    assert unpack(record)[:2] == ([post(1, "a"), Deletion(source="test", id="2")], [])
 
 
 @pytest.mark.parametrize(
@@ -44,5 +44,6 @@ def test_format_1_is_read():
 def test_one_bad_post_does_not_cost_its_neighbours(change):
     record = json.loads(next(pack([post(1), post(2)])))
     record["posts"][0] |= change
-    posts, [cause] = unpack(json.dumps(record).encode())
+    posts, [cause], remainder = unpack(json.dumps(record).encode())
     assert posts == [post(2)] and cause.startswith("post 1:") and next(iter(change)) in cause
+    assert json.loads(remainder) == {"version": 1, "posts": record["posts"][:1]}

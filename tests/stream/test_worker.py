@@ -1,5 +1,6 @@
 """Faust workers against real Kafka and Postgres."""
 
+import json
 import sys
 from contextlib import closing
 from datetime import UTC, datetime
@@ -15,8 +16,9 @@ from chunav_store.database import Database
 from chunav_store.questions.selection import Selection
 from chunav_store.questions.trends import trends
 from tests.support.kafka import PASSWORD, USER
+from tests.support.monitor import POISON, health, metric
 from tests.support.posts import post, write_posts
-from tests.support.processes import wait_until
+from tests.support.processes import free_port, patched, wait_until
 
 
 @pytest.fixture
@@ -40,30 +42,52 @@ def stored(env):
         return trends(database, [], Selection(), find_zone("UTC"))[0].posts
 
 
-def test_unreadable_records_become_dead_letters_and_stall_nothing(chunav, kafka, env, ingest):
-    topic = env["CHUNAV_KAFKA_TOPIC"]
-    ingest([1])
-    half_bad = next(pack([post(2), post(3)])).replace(b'"id":"3"', b'"id":3')
-    bad = [b"\xff not json", None, b'{"version": 2}', half_bad]
-    with closing(KafkaProducer(bootstrap_servers=kafka.servers)) as producer:
-        for record in bad:
-            producer.send(topic, record, key=b"\xff").get()
-    ingest([4])
-    worker = chunav.start("worker", "--heartbeat", "alive", env=env)
-    wait_until(lambda: kafka.lag(topic) == 0)
+def test_dead_letters_stall_nothing_and_can_be_replayed(chunav, kafka, env, ingest):
+    def letters():
+        wait_until(lambda: kafka.lag(topic) == 0)
+        listed = chunav("dead-letters", "list", "--format", "jsonl", env=env).stdout
+        return list(map(json.loads, listed.splitlines()))
 
-    assert stored(env) == 3
-    letters = kafka.records(f"{topic}-dead")
-    assert [letter.value for letter in letters] == [record or b"" for record in bad]
-    assert dict(letters[2].headers)["cause"].startswith(b"record format 2")
-    assert dict(letters[2].headers)["origin"] == f"{topic}:0:3".encode()
-    wait_until((chunav.folder / "alive").exists)
+    topic, port = env["CHUNAV_KAFKA_TOPIC"], free_port()
+    ingest([1])
+    half_bad = next(pack([post(2), post(3, "Vote, @ravi \x1b[2J", author="asha")]))
+    poisoned = next(pack([post(4), post(5, "Long queues to vote, poison"), post(6)]))
+    bad = [b"\xff not json", None, b'{"version": 2}', half_bad.replace(b'"3"', b"3"), poisoned]
+    with closing(KafkaProducer(bootstrap_servers=kafka.servers)) as producer:
+        for record in [*bad, bad[0]]:
+            producer.send(topic, record, key=b"\xff").get()
+    worker = chunav.start("worker", "--metrics-port", port, env=env, command=patched(POISON))
+
+    empty, newer, half, garbage, crashed = before = letters()
+    assert stored(env) == 4 and empty["size"] == 0 and garbage["preview"] is None
+    assert newer["cause"].startswith("record format 2") and newer["origin"] == f"{topic}:0:3"
+    assert half["preview"].startswith("Vote, [handle]") and "asha" not in str(half)
+    assert "KeyError" in crashed["cause"] and "poison" not in crashed["cause"] + worker.output()
+    assert "\x1b" not in chunav("dead-letters", "list", env=env).stdout
+    assert metric(port, 'chunav_dead_letters_total{kind="unreadable"}') == 5
+    assert metric(port, 'chunav_dead_letters_total{kind="crashed"}') == 1
+    assert metric(port, 'chunav_posts_total{outcome="stored"}') == 4
+    assert metric(port, "chunav_batch_seconds_count") > 0 and health(port) == (200, "ok")
+
+    assert "back 1, still unreadable 4" in chunav("dead-letters", "replay", env=env).stderr
+    assert [letter["id"] for letter in letters()] == [letter["id"] for letter in before]
     with closing(Database(env["CHUNAV_DB"])) as database:
         [report] = wait_until(lambda: worker_lags(database, datetime.now(UTC)))
     assert 0 <= report.lag_seconds < 600
     worker.terminate()
     assert worker.wait(30) == 0
-    assert "read 7, stored 3, duplicate 0, filtered 0, rejected 4" in worker.output()
+    assert "read 11, stored 4, duplicate 0, filtered 0, rejected 7" in worker.output()
+
+    chunav.start("worker", env=env)
+    chunav("dead-letters", "save", half["id"], "--output", saved := chunav.folder / "it", env=env)
+    mending = ("dead-letters", "replay", half["id"], "--mended", saved)
+    assert "nothing was sent" in chunav.fails(*mending, env=env)
+    saved.write_bytes(saved.read_bytes().replace(b'"id":3', b'"id":"3"'))
+    chunav(*mending, env=env)
+    assert "no dead letter" in chunav.fails(*mending, env=env)
+    chunav("dead-letters", "replay", env=env)
+    chunav("dead-letters", "discard", empty["id"], garbage["id"], env=env)
+    assert letters() == [newer] and stored(env) == 6
 
 
 def test_no_offset_moves_while_the_database_is_down(chunav, kafka, postgres, env, ingest):
@@ -106,17 +130,36 @@ def test_a_worker_reports_and_outlives_a_broker_crash(chunav, kafka, env, ingest
 
 def test_a_failing_model_ends_the_worker_and_loses_nothing(chunav, kafka, env, ingest):
     ingest(range(1500))
-    script = (
-        "from chunav_stream.pipeline import Pipeline; from chunav.cli import main; calls = []\n"
-        "real = Pipeline.process\n"
-        "Pipeline.process = lambda *a: real(*a) if calls else calls.append(1) or 1 / 0\n"
-        "main()"
-    )
-    failing = chunav.start("worker", env=env, command=[sys.executable, "-c", script])
+    failing = chunav.start("worker", env=env, command=patched(POISON.replace("poison", "")))
     assert failing.wait(120) == 1
     assert kafka.lag(env["CHUNAV_KAFKA_TOPIC"]) == 15
+    assert not kafka.records(f"{env['CHUNAV_KAFKA_TOPIC']}-dead")
     chunav.start("worker", env=env)
     wait_until(lambda: stored(env) == 1500)
+
+
+SLOW_MODEL = """
+import time
+from chunav_stream.pipeline import Pipeline
+from chunav_stream.tally import Tally
+Pipeline.process = lambda *_: time.sleep(1) or Tally()
+"""
+
+
+def test_a_slow_model_builds_lag_not_memory(chunav, kafka, env, ingest):
+    topic, port = env["CHUNAV_KAFKA_TOPIC"], free_port()
+    ingest([0])
+    chunav.start("worker", "--metrics-port", port, env=env, command=patched(SLOW_MODEL))
+    wait_until(lambda: kafka.lag(topic) == 0)
+    before = metric(port, "process_resident_memory_bytes")
+    record = next(pack(post(n, "vote " * 200) for n in range(100)))
+    with closing(KafkaProducer(bootstrap_servers=kafka.servers)) as producer:
+        for _ in range(1500):  # 160 MB
+            producer.send(topic, record).get()
+    wait_until(lambda: metric(port, f'chunav_lag_records{{topic="{topic}"}}') > 500)
+    wait_until(lambda: metric(port, f'chunav_lag_seconds{{topic="{topic}"}}') > 8)
+    assert metric(port, "process_resident_memory_bytes") - before < 40e6
+    assert health(port) == (200, "ok")
 
 
 SLOW_REBALANCE = """

@@ -9,7 +9,7 @@ import pytest
 from kafka import KafkaAdminClient, KafkaConsumer, TopicPartition
 from kafka.errors import KafkaError
 
-from tests.support.processes import free_port, listening, program, wait_until
+from tests.support.processes import free_port, frozen, listening, program, wait_until
 
 USER, PASSWORD = "observer", "made-up-for-this-test"
 
@@ -61,6 +61,10 @@ class Kafka:
     def close(self):
         self._process.kill()
         self._process.wait()
+
+    def hanging(self):
+        """Connections stay open, and nothing answers."""
+        return frozen([self._process.pid])
 
     def new_topic(self):
         """The environment that points `chunav` at a topic of its own."""

@@ -4,12 +4,13 @@ import os
 import shutil
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
 import psycopg
 
-from tests.support.processes import free_port, program
+from tests.support.processes import free_port, frozen, program
 
 
 class Postgres:
@@ -38,6 +39,15 @@ class Postgres:
 
     def crash(self):
         self._run("pg_ctl", "stop", "-m", "immediate")
+
+    @contextmanager
+    def hanging(self):
+        """Connections stay open, and nothing answers."""
+        server = int(Path(self._folder, "postmaster.pid").read_text().split()[0])
+        with frozen([server]):
+            children = Path(f"/proc/{server}/task/{server}/children").read_text().split()
+            with frozen(list(map(int, children))):
+                yield
 
     def close(self):
         self.crash()

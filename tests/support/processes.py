@@ -2,10 +2,12 @@
 
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
 import time
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.request import urlopen
 
@@ -31,6 +33,25 @@ def listening(port):
 
 def dashboard_answers(port):
     return listening(port) and urlopen(f"http://127.0.0.1:{port}/_stcore/health").status == 200
+
+
+@contextmanager
+def frozen(pids):
+    def send(number):
+        for pid in pids:
+            with suppress(ProcessLookupError):
+                os.kill(pid, number)
+
+    send(signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        send(signal.SIGCONT)
+
+
+def patched(code):
+    """The command for a `chunav` that runs this code first."""
+    return [sys.executable, "-c", f"{code}\nfrom chunav.cli import main\nmain()"]
 
 
 def wait_until(condition, seconds=120):
