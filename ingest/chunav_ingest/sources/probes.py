@@ -58,7 +58,7 @@ def _folder(campaign: Campaign) -> str:
     if inbox == rejected:
         raise ChunavError("the watched folder's `rejected_path` must differ from its `path`")
     for folder, use, mode in ((inbox, "read", os.R_OK), (rejected, "write in", os.W_OK)):
-        nearest = next(path for path in (folder, *folder.parents) if os.path.exists(path))
+        nearest = next(path for path in (folder, *folder.parents) if os.access(path, os.F_OK))
         needed = os.X_OK | (mode if nearest == folder else os.W_OK)
         if not (nearest.is_dir() and os.access(nearest, needed)):
             raise ChunavError(f"cannot {use} the folder {folder}")

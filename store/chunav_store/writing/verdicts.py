@@ -51,7 +51,7 @@ def rejudge(
     for seqs in _newest_first(database, sa.and_(is_due, *selection.on_posts()), batch_size):
         with database.transaction() as connection:
             query = sa.select(*posts.c["seq", "text"]).where(among(connection, posts.c.seq, seqs))
-            texts = {seq: text for seq, text in connection.execute(query.where(is_due))}
+            texts = {row.seq: row.text for row in connection.execute(query.where(is_due))}
         if texts:
             verdicts = dict(zip(texts, judge(list(texts.values())), strict=True))
             summarise(database, above=MOST_FRESH)
