@@ -1,5 +1,7 @@
 """A post's fault costs that post. No other fault costs any."""
 
+from functools import partial
+
 import pytest
 import sqlalchemy as sa
 
@@ -8,6 +10,7 @@ from chunav_core.campaign import load_campaign
 from chunav_store.database import DatabaseUnavailable
 from chunav_store.schema.posts import posts
 from chunav_stream import guarded
+from chunav_stream.failed_posts import keep_in_file, retry_kept
 from chunav_stream.guarded import GuardedPipeline
 from tests.support.posts import post
 
@@ -101,3 +104,18 @@ def test_a_fault_that_hits_many_texts_stops_even_across_restarts(pipeline, aside
     replaying = pipeline(model)
     replaying.excuse([different[5]])
     assert replaying.process([different[5]]).rejected == 1
+
+
+def test_a_kept_post_waits_in_one_file_until_it_is_stored(database, tmp_path):
+    folder = tmp_path / "rejected"
+    failing, mended = (
+        GuardedPipeline(
+            database, load_campaign(None), model, partial(keep_in_file, folder), keep_all=True
+        )
+        for model in (Failing(lambda text: "poison" in text), LIGHT)
+    )
+    failing.process([post(1, "poison")])
+    retry_kept(folder, failing)
+    assert len(list(folder.iterdir())) == 1 and not stored(database)
+    retry_kept(folder, mended)
+    assert not list(folder.iterdir()) and stored(database) == {1}
