@@ -5,18 +5,20 @@ import unicodedata
 
 import regex
 
-from chunav_core.text import HASHTAG, LINK, normalise
+from chunav_core.text import HASHTAG, normalise, unlinked
 
 WINDOW_CHARACTERS = 400
 
 _TAG = re.compile(r"</?[a-zA-Z][^<>]{0,200}>")
-_MENTION = re.compile(r"(?<![a-zA-Z])(?:@\w+)+|^RT\b")  # inside a word, @ stands for an a
+_MENTION = re.compile(r"@(?<![a-zA-Z]@)\w+(?:@\w+)*")  # inside a word, @ stands for an a
+_REPOST = re.compile(r"RT\b")
 _ELECTION_TAG = re.compile(r"election|polls?(\d|$)|chunav|चुनाव|தேர்தல்|^tag$", re.IGNORECASE)
 _WORD_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])|_|\d+$")
 _LEET = re.compile(r"(?<=[a-z])[013457@$]{1,2}(?=[a-z])|(?<![\w$])[0134$](?=[a-z]{3})")
+_MAY_BE_LEET = re.compile(r"[013457@$][a-z]")  # several times quicker to look for
 _LEET_LETTERS = str.maketrans("013457@$", "oieastas")
 _SPELLED_OUT = re.compile(r"(?<![\w'])[a-z]([ .*_-])(?:[a-z]\1){2,}[a-z](?![\w'])")
-_STRETCHED = re.compile(r"(.)\1{2,}")
+_STRETCHED = re.compile(r"(.)\1\1+")
 _REPEATED_MARK = re.compile(r"([!-/:-?।])(?: ?\1)+")
 _PICTURE = regex.compile(r"[\p{So}\p{Sk}\p{Me}\p{Cc}\p{Co}\p{Cs}\p{Extended_Pictographic}]")
 _LOOK_ALIKES = dict(
@@ -45,9 +47,12 @@ _PLAIN = _PlainCharacters()
 
 def clean(text: str) -> str:
     """Lower-case words and punctuation, without markup, links, mentions or election hashtags."""
-    text = _MENTION.sub(" ", LINK.sub(" ", _TAG.sub(" ", normalise(text))))
-    text = HASHTAG.sub(_hashtag_words, text).lower().translate(_PLAIN)
-    text = _LEET.sub(lambda match: match[0].translate(_LEET_LETTERS), text)
+    text = _MENTION.sub(" ", unlinked(_TAG.sub(" ", normalise(text))))
+    text = text[2:] if _REPOST.match(text) else text
+    text = HASHTAG.sub(_hashtag_words, text) if "#" in text else text
+    text = text.lower().translate(_PLAIN)
+    if _MAY_BE_LEET.search(text):
+        text = _LEET.sub(lambda match: match[0].translate(_LEET_LETTERS), text)
     text = _SPELLED_OUT.sub(lambda match: match[0][::2], text)
     text = " ".join(text.split())
     return _STRETCHED.sub(r"\1\1", _REPEATED_MARK.sub(r"\1", text)).lstrip(": ")

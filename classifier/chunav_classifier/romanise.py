@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from operator import itemgetter
 
 _SOUNDS = {
     "ii": "i", "uu": "u", "ee": "e", "oo": "o", "vocalic r": "ri", "candra e": "e", "candra o": "o",
@@ -13,7 +14,7 @@ _CONSONANT = "[b-df-hj-np-tv-z]"
 # Hindi drops that vowel at the end of a word, and between two syllables that have their own.
 _SILENT = re.compile(rf"(?<=[aeiouA])({_CONSONANT}+)A(?=\b|{_CONSONANT}h?[aeiou])")
 _UNSTABLE = re.compile(r"(?<=[^aeiou ])h|(?<=\S)a")
-_DOUBLED = re.compile(r"(\S)\1+")
+_DOUBLED = re.compile(r"(\S)(?=\1)")
 _ALIKE = str.maketrans("wzqgdbfey", "vjkktppii")
 
 
@@ -36,10 +37,10 @@ def romanise(cleaned: str) -> str:
     if cleaned.isascii():
         return cleaned
     text = cleaned.translate(_LATIN).replace(_INHERENT + _CANCEL, "").replace(_CANCEL, "")
-    return _SILENT.sub(r"\1", text).replace(_INHERENT, "a")
+    return _SILENT.sub(itemgetter(1), text).replace(_INHERENT, "a")
 
 
 def skeleton(cleaned: str) -> str:
     """What the many spellings of a word share: "भारत", "bharat" and "bhaarath" give "prt"."""
     text = romanise(cleaned).replace("oo", "u").translate(_ALIKE)
-    return _DOUBLED.sub(r"\1", _UNSTABLE.sub("", text))
+    return _DOUBLED.sub("", _UNSTABLE.sub("", text))

@@ -11,18 +11,19 @@ from chunav_core.memo import Memo
 from chunav_core.reposts import without_credit
 from chunav_core.settings.actors import ActorSettings
 from chunav_core.spelling import fold, uninflected
-from chunav_core.text import LINK, normalise
+from chunav_core.text import normalise, unlinked
 
 # The spellings in the aliases that one word of a text answers to: "modi", "bjp*", "=AAP", "#aap".
 _Forms = frozenset[str]
 _NOTHING: _Forms = frozenset()
+_GAP = (_NOTHING,)  # most tokens
 _NOBODY = ""  # whom a namesake names
 
 _DOTTED = r"(?:\p{L}\p{M}?\.){2,9}(?:\p{Latin}\b|[\p{Lo}\p{M}]+)?"
 # Initials (B.J.P, தி.மு.க) are one word, and a phrase does not run across a stop.
 _PIECE = regex.compile(r"[#@]\w+|" + _DOTTED + r"|[\p{L}\p{M}\p{N}]+|[,;:!?।|/]|(?<=\w{4})\.$")
 _TAG_PART = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|[\p{Lo}\p{M}]+")  # Vote|For|AAP
-_HONORIFIC = re.compile(r"(?:ji|जी)$")
+_HONORIFICS = ("ji", "जी")  # two characters each
 _SHORTEST_INSIDE_TAG = 7  # letters; "modi" is inside #commodity
 
 
@@ -46,11 +47,15 @@ class ActorMatcher:
         for alias in self._named:
             self._starting[alias[0]].append(alias)
         self._vocabulary = set(chain.from_iterable(self._named))
-        self._stem_lengths = {len(form) - 1 for form in self._vocabulary if form.endswith("*")}
+        stems = [form[:-1] for form in self._vocabulary if form.endswith("*")]
+        self._shortest_stem = min(map(len, stems), default=0)
+        self._stems: defaultdict[str, list[str]] = defaultdict(list)  # by their first letters
+        for stem in stems:
+            self._stems[stem[: self._shortest_stem]].append(stem)
         wholes = {alias[0].removesuffix("*") for alias in self._named if len(alias) == 1}
         long = [w for w in wholes if len(w) >= _SHORTEST_INSIDE_TAG and w.isascii() and w.isalnum()]
         self._inside_tag = re.compile("|".join(sorted(long, key=len, reverse=True)) or "(?!)")
-        self._tokens = Memo(self._read_token, 100_000)
+        self._tokens = Memo(self._read_token, 150_000)
 
     def find(self, text: str) -> set[str]:
         """Their ids. The account that a repost credits is its author, and so is not counted."""
@@ -82,14 +87,14 @@ class ActorMatcher:
 
     def _read_token(self, token: str) -> tuple[_Forms, ...]:
         words = []
-        for piece in _PIECE.findall(LINK.sub(" ", token)):
+        for piece in (token,) if token.isalpha() else _PIECE.findall(unlinked(token)):
             if piece[0] == "@":
                 words += [_NOTHING, self._read_handle(piece[1:]), _NOTHING]
             elif piece[0] == "#":
                 words += self._read_hashtag(piece[1:])
             else:
                 words.append(self._read_word(piece.replace(".", "")))
-        return tuple(words)
+        return _GAP if words == [_NOTHING] else tuple(words)
 
     def _read_handle(self, handle: str) -> _Forms:
         """Never a part of it, nor a community: @RaviBJP and @Hindu_Ravi are just people."""
@@ -108,6 +113,9 @@ class ActorMatcher:
 
     def _read_word(self, written: str) -> _Forms:
         key = fold(written)
-        stems = (f"{key[:length]}*" for length in self._stem_lengths if length <= len(key))
-        forms = (f"={written}", key, _HONORIFIC.sub("", key), *uninflected(key), *stems)
+        forms = [f"={written}", key, *uninflected(key)]
+        if key.endswith(_HONORIFICS):
+            forms.append(key[:-2])
+        if stems := self._stems.get(key[: self._shortest_stem]):
+            forms += [f"{stem}*" for stem in stems if key.startswith(stem)]
         return frozenset(self._vocabulary.intersection(forms)) or _NOTHING

@@ -33,7 +33,7 @@ def _words_of(token: str) -> tuple[str, ...]:
     return tuple(filter(None, map(fold, WORD.findall(prose(token)))))
 
 
-_WORDS = Memo(_words_of, 100_000)
+_WORDS = Memo(_words_of, 150_000)
 _WORD_HASHES = Memo(_hash, 100_000)
 _MULTIPLIERS = np.array([[_hash(str(n)) | 1] for n in range(_SHUFFLES)], np.uint64)
 
@@ -47,7 +47,7 @@ def marks_of(texts: Sequence[str]) -> list[list[int]]:
         own = [_hash(" ".join(words) if len(words) >= _FEWEST_WORDS else text.casefold())]
         opening = text[:_OPENING]
         if len(text) > _OPENING and (
-            sum(map(len, _words(opening.split()[:-1]))) >= _FEWEST_OPENING_LETTERS
+            sum(map(len, _words(tokens[: opening.rstrip().count(" ")]))) >= _FEWEST_OPENING_LETTERS
         ):
             own.append(_hash(f"{opening}…"))
         marks.append(own)

@@ -7,7 +7,7 @@ import regex
 from chunav_core.phrases import Phrases, spaced, tag_parts
 from chunav_core.settings.filter import FilterSettings
 from chunav_core.states import state_of_election_hashtag
-from chunav_core.text import HASHTAG, LINK, WORD, normalise, prose
+from chunav_core.text import HASHTAG, LINK, WORD, normalise, prose, unlinked
 
 DropReason = Literal["off_topic", "hashtags_only", "advert"]
 
@@ -27,29 +27,29 @@ class PostFilter:
 
     def reason_to_drop(self, text: str) -> DropReason | None:
         text = normalise(text)
-        unlinked = LINK.sub(" ", text)
-        words = spaced(WORD.findall(unlinked))
-        if not self._is_on_topic(unlinked, words):
+        bare = unlinked(text)
+        words = spaced(WORD.findall(bare))
+        if not self._is_on_topic(bare, words):
             return "off_topic"
-        if "#" in unlinked and not WORD.search(prose(unlinked)):
+        if "#" in bare and not WORD.search(prose(bare)):
             return "hashtags_only"
         if self._is_advert(text, words):
             return "advert"
         return None
 
     def _is_on_topic(self, text: str, words: str) -> bool:
-        if any(self._keywords.found_in(words)):
+        if self._keywords.found_in(words):
             return True
         for tag in HASHTAG.findall(text):
             if _stem(tag) in self._hashtags:
                 return True
             if self._state_hashtags and state_of_election_hashtag(tag):
                 return True
-        return any(self._keywords.found_in(spaced(tag_parts(_TAG_OR_HANDLE.findall(text)))))
+        return bool(self._keywords.found_in(spaced(tag_parts(_TAG_OR_HANDLE.findall(text)))))
 
     def _is_advert(self, text: str, words: str) -> bool:
         # One phrase is not enough: "MLAs for sale, buy now" is a jibe.
-        phrases = len([*self._advert_phrases.found_in(words)])
+        phrases = len(self._advert_phrases.found_in(words))
         return phrases > 1 or (phrases == 1 and bool(LINK.search(text) or _PHONE.search(text)))
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import regex
 
 from chunav_core.memo import Memo
-from chunav_core.text import HASHTAG, LINK, normalise, prose
+from chunav_core.text import HASHTAG, normalise, prose, unlinked
 
 COVERED = frozenset({"hi", "hi-Latn", "ta", "ta-Latn", "en"})
 TABLE_PATH = Path(__file__).parent / "data" / "language_table.json"
@@ -60,6 +60,7 @@ class _Table(NamedTuple):
     markers: dict[str, dict[str, frozenset[str]]]  # script -> language -> telltale features
     common: frozenset[str]  # frequent words of the languages that have weights
     features: frozenset[str]
+    any_marker: frozenset[str]
 
 
 def detect_language(text: str) -> str:
@@ -120,6 +121,8 @@ def main_script(scripts: Sequence[str]) -> str:
 def _marked_language(script: str, features: Sequence[str]) -> str | None:
     """The language, known only by a word list, whose markers outnumber the common words."""
     table = _table()
+    if table.any_marker.isdisjoint(features):
+        return None
     present = set(features)
     counts = Counter[str]()
     for language, markers in table.markers.get(script, {}).items():
@@ -143,16 +146,22 @@ def _weighed_language(script: str, features: Sequence[str]) -> str:
 
 
 def _hashtag_words(text: str) -> str:
-    hashtags = HASHTAG.findall(LINK.sub(" ", normalise(_EMOJI.sub(" ", text))))
+    hashtags = HASHTAG.findall(unlinked(normalise(_EMOJI.sub(" ", text))))
     return _CAMEL_HUMP.sub(" ", " ".join(hashtags).translate(_TO_PLAIN_LATIN))
 
 
 def _read(token: str) -> list[Word]:
     known = _table().features
-    return [(script, feature(word, known)) for script, word in plain_words(token)]
+    return [_shared(script, feature(word, known)) for script, word in plain_words(token)]
 
 
-_WORDS_OF_TOKEN = Memo(_read, size=100_000)
+_WORDS_OF_TOKEN = Memo(_read, size=150_000)
+
+
+@cache
+def _shared(script: str, feature: str) -> Word:
+    """One object for the many words that are alike, which then stays in the processor's cache."""
+    return script, feature
 
 
 @cache
@@ -168,6 +177,7 @@ def _table() -> _Table:
         for script, languages in stored["markers"].items()
     }
     common = frozenset(stored["common"])
-    by_script = [*stored["weights"].values(), *markers.values()]
-    features = common.union(*(words for languages in by_script for words in languages.values()))
-    return _Table(stored["weights"], markers, common, features)
+    any_marker = frozenset[str]().union(*chain.from_iterable(map(dict.values, markers.values())))
+    weighed = chain.from_iterable(map(dict.values, stored["weights"].values()))
+    features = common.union(any_marker, *weighed)
+    return _Table(stored["weights"], markers, common, features, any_marker)

@@ -1,8 +1,9 @@
 """Finding whole words and phrases in a post."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
 import regex
+from ahocorasick import Automaton
 
 from chunav_core.text import WORD, normalise
 
@@ -25,13 +26,15 @@ class Phrases:
     def __init__(
         self, phrases: Iterable[str], spell: Callable[[Iterable[str]], str] = spaced
     ) -> None:
-        self._phrases: dict[str, str] = {}
-        for phrase in phrases:
+        self._finder = Automaton()
+        for position, phrase in enumerate(phrases):
             line = spell(WORD.findall(normalise(phrase)))
-            if not line.isspace():
-                is_open = phrase.rstrip().endswith("*")
-                self._phrases.setdefault(line[:-1] if is_open else line, phrase)
+            needle = line[:-1] if phrase.rstrip().endswith("*") else line
+            if not line.isspace() and needle not in self._finder:
+                self._finder.add_word(needle, (position, phrase))
+        self._finder.make_automaton()
 
-    def found_in(self, line: str) -> Iterator[str]:
+    def found_in(self, line: str) -> list[str]:
         """The phrases that a line has, as they were given and in that order."""
-        return map(self._phrases.__getitem__, filter(line.__contains__, self._phrases))
+        found = {entry for _, entry in self._finder.iter(line)} if self._finder else ()
+        return [phrase for _, phrase in sorted(found)]

@@ -79,7 +79,7 @@ def _split(chunk: str) -> tuple[Word, ...]:
     return tuple(words)
 
 
-_WORDS_OF_CHUNK = Memo(_split, size=100_000)
+_WORDS_OF_CHUNK = Memo(_split, size=150_000)
 
 
 def words_of(text: str) -> list[Word]:

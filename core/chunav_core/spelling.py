@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 import regex
+
+from chunav_core.memo import Memo
 
 # Latin accents and the nukta are optional in practice; so is everything between words.
 _OPTIONAL = regex.compile(r"[\u0300-\u036f\u093c]|[^\p{L}\p{M}\p{N}]")
@@ -13,8 +16,10 @@ _NASAL = regex.compile(r"[ङञणन]्(?=[क-घच-झट-ढत-ध])|म
 
 def fold(name: str) -> str:
     """The name without case, accents, spaces or punctuation: "Tamil Nādu" gives "tamilnadu"."""
-    if name.isascii() and name.isalnum():
-        return name.lower()
+    return name.lower() if name.isascii() and name.isalnum() else _FOLDED[name]
+
+
+def _folded(name: str) -> str:
     return _NASAL.sub("ं", _OPTIONAL.sub("", unicodedata.normalize("NFKD", name).casefold()))
 
 
@@ -38,14 +43,22 @@ _STEM_CHANGES = (
 )
 
 
-def uninflected(key: str) -> list[str]:
+def uninflected(key: str) -> Sequence[str]:
     """What a folded word may be without its case ending: "சேலத்தில்" gives "சேலம்", among others."""
     if key.isascii():
         if len(key) < _SHORTEST_LATIN or not key.endswith(_LATIN_ENDINGS):
             return []
         return [key.removesuffix(ending) for ending in _LATIN_ENDINGS if key.endswith(ending)]
+    return _INDIC_STEMS[key]
+
+
+def _indic_stems(key: str) -> tuple[str, ...]:
     ending = _ENDING.search(key, max(len(key) - _LONGEST_ENDING, 2))
     if not ending or not ending[0]:
-        return []
+        return ()
     stem = key[: ending.start()]
-    return [stem.removesuffix(new) + old for new, old in _STEM_CHANGES if stem.endswith(new)]
+    return tuple(stem.removesuffix(new) + old for new, old in _STEM_CHANGES if stem.endswith(new))
+
+
+# Several steps meet a batch's new words in turn.
+_FOLDED, _INDIC_STEMS = Memo(_folded, size=20_000), Memo(_indic_stems, size=20_000)

@@ -9,14 +9,15 @@ import regex
 
 from chunav_core.identities import replace_identifiers, tokens
 from chunav_core.memo import Memo
-from chunav_core.text import HASHTAG, LINK, normalise
+from chunav_core.text import HASHTAG, normalise, unlinked
 
 GAP = ""
 """Stands where something was left out, so that a phrase cannot reach across it."""
 
 _PIECE = regex.compile(r"\w+(?:['’]\p{Latin}{1,2}\b)?|[^\w\s]+")
 _TERM = regex.compile(r"(\p{Latin}{3,30}|(?=\p{L})[^\W\d_\p{Latin}]{2,40})(?:['’]s)?")
-_CACHED = 200_000
+_SHORTEST_STEM = 3
+_CACHED = 150_000
 
 
 def words_and_gaps(text: str) -> list[str]:
@@ -29,7 +30,7 @@ def terms(text: str) -> list[str]:
 
 
 def hashtags(text: str) -> list[str]:
-    tagged = LINK.sub(" ", normalise(" ".join(token for token in text.split() if "#" in token)))
+    tagged = unlinked(normalise(" ".join(token for token in text.split() if "#" in token)))
     return [f"#{tag.casefold()}" for tag in HASHTAG.findall(tagged) if not tag.isdecimal()]
 
 
@@ -37,14 +38,19 @@ def _words(token: str) -> tuple[str, ...]:
     if token.isascii() and token.isalpha():  # most new tokens; twice as quick as below
         word = token.lower()
         return (word if 3 <= len(word) <= 30 and word not in _stop_words() else GAP,)
-    bare = HASHTAG.sub(".", replace_identifiers(normalise(token), ".")).casefold()
-    found = map(_TERM.fullmatch, _PIECE.findall(bare))
+    bare = replace_identifiers(normalise(token), ".")
+    bare = HASHTAG.sub(".", bare) if "#" in bare else bare
+    if bare == ".":  # a link, handle or hashtag
+        return (GAP,)
+    found = map(_TERM.fullmatch, _PIECE.findall(bare.casefold()))
     return tuple(term[1] if term and term[1] not in _stop_words() else GAP for term in found)
 
 
 def _subject(word: str) -> str:
+    if word[:_SHORTEST_STEM] not in _openings():
+        return word
     glossary = _glossary()
-    stems = (f"{word[:end]}*" for end in range(len(word), 2, -1))
+    stems = (f"{word[:end]}*" for end in range(len(word), _SHORTEST_STEM - 1, -1))
     return next(filter(None, map(glossary.get, chain([word], stems))), word)
 
 
@@ -61,6 +67,11 @@ def _stop_words() -> frozenset[str]:
 @cache
 def _glossary() -> dict[str, str]:
     return {word: f"={line[0]}" for line in _lines("glossary.txt") for word in line}
+
+
+@cache
+def _openings() -> frozenset[str]:
+    return frozenset(word[:_SHORTEST_STEM] for word in _glossary())
 
 
 def _lines(name: str) -> Iterator[list[str]]:

@@ -9,7 +9,7 @@ from chunav_core.memo import Memo
 from chunav_core.phrases import Phrases, spaced, tag_parts
 from chunav_core.settings.alerts import AlertSettings, Kind
 from chunav_core.spelling import fold
-from chunav_core.text import HASHTAG, LINK, WORD, normalise
+from chunav_core.text import HASHTAG, WORD, normalise, unlinked
 
 _LONG_A = regex.compile("aa+")  # romanised Hindi has both "maro" and "maaro"
 
@@ -32,8 +32,8 @@ class Watch:
 
     def find(self, text: str) -> Match | None:
         """A phrase that the text has, calls to violence before watch phrases."""
-        text = LINK.sub(" ", normalise(text))
-        found = [*self._in_words.found_in(self._spaced(WORD.findall(text)))]
+        text = unlinked(normalise(text))
+        found = self._in_words.found_in(self._spaced(WORD.findall(text)))
         if tags := HASHTAG.findall(text):
             found += self._in_words.found_in(self._spaced(tag_parts(tags)))
             found += self._as_tags.found_in(self._spaced(tags))

@@ -19,17 +19,19 @@ class Features:
     def __init__(self, texts: Sequence[str], bits: int) -> None:
         subwords = Subwords(texts)
         self._words = subwords.presence()
-        self._pieces = subwords.pieces(bits)
+        self._spelled, self._skeletons = subwords.pieces(bits)
         self._pairs = subwords.pairs(bits)
 
     def times(self, by_bucket: Floats) -> Floats:
-        return self._words @ (self._pieces @ by_bucket) + self._pairs @ by_bucket
+        by_word = self._spelled @ by_bucket + self._skeletons @ by_bucket
+        return self._words @ by_word + self._pairs @ by_bucket
 
     def transposed_times(self, by_text: Floats) -> Floats:
-        return self._pieces.T @ (self._words.T @ by_text) + self._pairs.T @ by_text
+        by_word = self._words.T @ by_text
+        return self._spelled.T @ by_word + self._skeletons.T @ by_word + self._pairs.T @ by_text
 
     def counts(self) -> csr_array:
-        return self._words @ self._pieces + self._pairs
+        return self._words @ (self._spelled + self._skeletons) + self._pairs
 
 
 @lru_cache(maxsize=1)

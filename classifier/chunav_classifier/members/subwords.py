@@ -3,7 +3,7 @@
 import re
 import zlib
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,10 +23,9 @@ class Subwords:
 
     def __init__(self, texts: Sequence[str]) -> None:
         tokens = [TOKEN.findall(text) or [""] for text in texts]
-        positions: dict[str, int] = {}
-        self.words = np.array(
-            [positions.setdefault(word, len(positions)) for word in chain.from_iterable(tokens)]
-        )
+        every = list(chain.from_iterable(tokens))
+        positions = dict(zip(dict.fromkeys(every), count()))
+        self.words = np.fromiter(map(positions.__getitem__, every), np.intp, len(every))
         self.starts = np.cumsum([0, *map(len, tokens)])
         self.vocabulary = list(positions)
         self._skeletons = skeleton(" ".join(positions)).split(" ")
@@ -38,10 +37,10 @@ class Subwords:
         matrix.data[:] = 1
         return matrix
 
-    def pieces(self, bits: int) -> csr_array:
+    def pieces(self, bits: int) -> tuple[csr_array, csr_array]:
         """Vocabulary by buckets: each word and its n-grams, as spelled and as a skeleton."""
         spelled = _ngrams(self.vocabulary, range(2, 6), bits, salt=1)
-        return spelled + _ngrams(self._skeletons, range(3, 5), bits, salt=2)
+        return spelled, _ngrams(self._skeletons, range(3, 5), bits, salt=2)
 
     def pairs(self, bits: int) -> csr_array:
         """Texts by buckets: each word's skeleton together with the one before it."""

@@ -1,30 +1,31 @@
-"""Alembic migrations, applied whenever a database is opened."""
+"""Alembic migrations, applied on opening a database. Each file's name starts with its revision."""
 
 from pathlib import Path
 
 import sqlalchemy as sa
-from alembic import command
-from alembic.config import Config
-from alembic.migration import MigrationContext
-from alembic.script import ScriptDirectory
 
 from chunav_core.errors import ChunavError
 
 VERSION_TABLE = "chunav_version"
+_FOLDER = Path(__file__).parent
 _LOCK = 0x6368756E6176  # "chunav"
 
 
 def upgrade(connection: sa.Connection) -> None:
     """Migrate within the caller's transaction. Processes that start together take turns."""
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
-    revisions = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
-    context = MigrationContext.configure(connection, opts={"version_table": VERSION_TABLE})
-    current = context.get_current_revision()
-    if current == revisions[0]:
+    revisions = sorted(path.name.partition("_")[0] for path in _FOLDER.glob("versions/*_*.py"))
+    is_made = sa.inspect(connection).has_table(VERSION_TABLE)
+    current = connection.scalar(sa.text(f"SELECT * FROM {VERSION_TABLE}")) if is_made else None
+    if current == revisions[-1]:
         return
     if current and current not in revisions:
         raise ChunavError(f"the database has format {current}, which needs a newer Chunav Watch")
+
+    from alembic import command  # slow to import, and seldom needed
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))
     if connection.dialect.name == "sqlite":
         connection.exec_driver_sql("PRAGMA journal_mode = WAL")
         connection.exec_driver_sql("BEGIN IMMEDIATE")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
 
 import sqlalchemy as sa
@@ -54,8 +55,13 @@ def adding_up(statement: Insert, columns: Sequence[str]) -> Insert:
 
 
 def _time_as_text(time: datetime | None) -> str | None:
+    return _utc_as_text(time.astimezone(UTC)) if time else None
+
+
+@lru_cache(maxsize=16)  # a batch is stored at one time
+def _utc_as_text(time: datetime) -> str:
     """As SQLAlchemy stores it."""
-    return time.astimezone(UTC).isoformat(" ", "microseconds")[: -len("+00:00")] if time else None
+    return time.isoformat(" ", "microseconds")[: -len("+00:00")]
 
 
 _FOR_SQLITE: dict[type, Callable[[Any], Any]] = {UtcTime: _time_as_text, sa.JSON: to_json}
