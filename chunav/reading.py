@@ -1,8 +1,9 @@
 """Files of posts, read with progress and with each bad row reported."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from functools import partial
+from math import inf
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -54,7 +55,12 @@ class Reading:
     def rejected(self) -> int:
         return self._rejects.count
 
-    def posts(self) -> Iterator[Event]:
+    @property
+    def size(self) -> float:
+        """In bytes. A pipe may hold any number."""
+        return sum(path.stat().st_size if path.is_file() else inf for path in self._paths)
+
+    def posts(self) -> Generator[Event]:
         """A file that breaks part way stops no other; `finish` then raises the cause."""
         with closing(self._rejects), file_progress(self._paths) as bars:
             for path in self._paths:

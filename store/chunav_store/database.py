@@ -1,7 +1,7 @@
 """Connections and transactions, on Postgres or SQLite."""
 
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -32,9 +32,13 @@ class DatabaseUnavailable(ChunavError):
 
 
 class Database:
-    """Opens the database and brings its schema up to date. Safe to share between threads."""
+    """Opens the database and brings its schema up to date. Safe to share between threads.
 
-    def __init__(self, url: str, *, must_exist: bool = False) -> None:
+    With `bulk`, SQLite waits for the disk only now and then, and on `close`. A kill loses nothing,
+    but a power cut may undo the last few transactions, so the caller must be able to repeat them.
+    """
+
+    def __init__(self, url: str, *, must_exist: bool = False, bulk: bool = False) -> None:
         self.url = _parse(url)
         self.name = self.url.set(query={}).render_as_string(hide_password=True)
         backend = self.url.get_backend_name()
@@ -49,6 +53,9 @@ class Database:
         )
         if backend != "sqlite":
             sa.event.listen(self._engine, "connect", _tune_postgres)
+        elif bulk:
+            sa.event.listen(self._engine, "connect", _begin_bulk)
+            sa.event.listen(self._engine, "close", _end_bulk)
         try:
             with self.transaction() as connection:
                 upgrade(connection)
@@ -119,6 +126,16 @@ def _tune_postgres(connection: Any, _: object) -> None:
     for setting in _POSTGRES_SETTINGS:
         connection.execute(f"SET {setting}")
     connection.commit()
+
+
+def _begin_bulk(connection: Any, _: object) -> None:
+    connection.execute("PRAGMA synchronous = NORMAL")
+    connection.execute("PRAGMA wal_autocheckpoint = 16000")  # pages; a batch changes about 2,000
+
+
+def _end_bulk(connection: Any, _: object) -> None:
+    with suppress(connection.OperationalError):  # on a full disk, the log keeps it all
+        connection.execute("PRAGMA wal_checkpoint")
 
 
 def _parse(text: str) -> sa.URL:

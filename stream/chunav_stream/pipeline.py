@@ -1,8 +1,7 @@
 """The work on one batch. It knows nothing of Kafka or files."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, repeat
 
 from chunav_classifier import Classifier
 from chunav_core.actors import ActorMatcher
@@ -12,9 +11,9 @@ from chunav_core.places import locate
 from chunav_core.post import Deletion, Event, Post
 from chunav_core.watch import Watch
 from chunav_store.database import Database
-from chunav_store.writing.posts import JudgedPost, apply_batch, unseen
+from chunav_store.writing.posts import JudgedPost, unseen
+from chunav_stream.storing import JudgedBatch, Storer
 from chunav_stream.tally import Tally
-from chunav_stream.topics.keeper import TopicKeeper
 
 
 class Pipeline:
@@ -28,7 +27,8 @@ class Pipeline:
     ) -> None:
         self.database = database
         self.campaign = campaign
-        self.topics = TopicKeeper(database, campaign.topics)
+        self.storer = Storer(database, campaign.topics)
+        self.topics = self.storer.topics
         self._classifier = classifier
         self._actors = ActorMatcher(campaign.actors)
         self._watch = Watch(campaign.alerts)
@@ -50,6 +50,10 @@ class Pipeline:
 
         Returning proves that the batch is committed. On DatabaseUnavailable, call it again.
         """
+        return self.storer.store(self.judge(batch))
+
+    def judge(self, batch: Sequence[Event]) -> JudgedBatch:
+        """The first half of `process`, which writes nothing."""
         deletions = [event for event in batch if isinstance(event, Deletion)]
         posts = [event for event in batch if isinstance(event, Post)]
         kept: list[Post] = []
@@ -59,14 +63,7 @@ class Pipeline:
                 drops.append((post, reason))
             else:
                 kept.append(post)
-        stored, edits = apply_batch(self.database, self._judge(kept), dict(drops), deletions)
-        return Tally(
-            stored=stored,
-            duplicate=len(posts) - len(drops) - stored - edits,
-            filtered=Counter(reason for _, reason in drops),
-            edits=edits,
-            deletions=len(deletions),
-        )
+        return JudgedBatch(len(posts), self._judge(kept), drops, deletions)
 
     def _reason_to_drop(self, text: str) -> DropReason | None:
         """A call to violence or a watch phrase is kept, whatever else the post is."""
@@ -74,15 +71,7 @@ class Pipeline:
         return reason if reason and not self._watch.find(text) else None
 
     def _judge(self, posts: list[Post]) -> list[JudgedPost]:
-        texts = [post.text for post in posts]
-        findings = zip(posts, self._classifier.judge(texts), self.topics.assign(texts), strict=True)
-        return [
-            JudgedPost(
-                post,
-                judgement,
-                locate(post.text, post.location, post.geotag),
-                topic,
-                self._actors.find(post.text),
-            )
-            for post, judgement, topic in findings
-        ]
+        judgements = self._classifier.judge([post.text for post in posts])
+        placements = [locate(post.text, post.location, post.geotag) for post in posts]
+        actors = [self._actors.find(post.text) for post in posts]
+        return list(map(JudgedPost, posts, judgements, placements, repeat(None), actors))
