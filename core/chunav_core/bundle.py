@@ -85,7 +85,8 @@ def verify_bundle(path: Path) -> Check:
     except OSError as error:
         raise ChunavError(f"cannot read {error.filename or path}: {error.strerror}") from None
     except (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
-        raise ChunavError(f"{path} is damaged, or is not an evidence bundle: {error}") from None
+        cause = str(error)[:200]  # which may quote much of the file
+        raise ChunavError(f"{path} is damaged, or is not an evidence bundle: {cause}") from None
     return Check(sha256(manifest).hexdigest(), len(listed), sorted(faults.items()))
 
 

@@ -7,12 +7,18 @@ from typing import Any
 
 from chunav_core.errors import ChunavError
 from chunav_ingest.envelopes import Envelopes
-from chunav_ingest.rows import BadRow, Names, Record
+from chunav_ingest.rows import MAX_LINE, BadRow, Names, Record
 
 PART = 10_000_000  # characters, roughly; far more than a page of X's, which must stay whole
 MAX_OBJECT = 50_000_000
 MAX_NESTING = 100
 _NAN = re.compile(r'": NaN\b(?<!\\": NaN)')
+# Either half of a surrogate pair without the other, as where a post is cut inside an emoji.
+_HALF_EMOJI = re.compile(
+    r"\\u[dD](?<!\\\\u.)"
+    r"(?:[89abAB]\w\w(?!\\u[dD][c-fC-F])|(?<!\\u[dD][89abAB]..\\u.)[c-fC-F]\w\w)"
+)
+_PIECE = 65_536  # characters parsed at a time
 _PUNCTUATION = 8  # characters counted for each key, value or bracket
 
 
@@ -34,6 +40,7 @@ def _parts(events: Iterator[tuple[str, Any]], envelopes: Envelopes) -> Iterator[
         size += _PUNCTUATION
         if event == "map_key":
             key = value
+            size += len(key)
         elif event in ("end_map", "end_array"):
             if not path:
                 continue
@@ -75,14 +82,9 @@ def _finished_lists(path: list[Any], envelopes: Envelopes) -> list[list[Any]]:
     return lists if in_lists and isinstance(path[-1], list) else []
 
 
-def _without_nan(chunks: Iterable[str]) -> Iterator[str]:
+def _mended(text: str) -> bytes:
     """Python writes a table's empty cell as NaN, which is not JSON."""
-    held = ""
-    for chunk in chunks:
-        text = _NAN.sub('": null', held + chunk)
-        yield text[:-10]
-        held = text[-10:]
-    yield held
+    return _HALF_EMOJI.sub("?", _NAN.sub('": null', text)).encode()
 
 
 def _events(chunks: Iterable[str]) -> Iterator[tuple[str, Any]]:
@@ -90,14 +92,29 @@ def _events(chunks: Iterable[str]) -> Iterator[tuple[str, Any]]:
 
     events = ijson.sendable_list()
     parser = ijson.basic_parse_coro(events, multiple_values=True)
+    pieces = (chunk[n : n + _PIECE] for chunk in chunks for n in range(0, len(chunk), _PIECE))
+    held, unfinished = "", 0
     try:
-        for chunk in _without_nan(chunks):
-            for start in range(0, len(chunk), 65_536):
-                parser.send(chunk[start : start + 65_536].encode(errors="surrogateescape"))
-                yield from events
-                events.clear()
+        for piece in pieces:
+            # Nothing that needs mending runs across a comma or a brace.
+            if cut := max(map(piece.rfind, ",{}")) + 1:
+                parser.send(_mended(held + piece[:cut]))
+                held = ""
+            held += piece[cut:]
+            unfinished = 0 if events else unfinished + len(piece)
+            if unfinished > MAX_LINE:
+                raise ChunavError(
+                    f"a JSON value is over {MAX_LINE:,} characters; save the posts as JSON Lines"
+                )
+            yield from events
+            events.clear()
+        parser.send(_mended(f"{held} "))  # to send nothing would close it
         parser.close()
         yield from events
+    except UnicodeEncodeError:
+        raise ChunavError("the JSON is not UTF-8 text; save it as UTF-8") from None
+    except (ArithmeticError, SystemError):  # the last is ijson's, for thousands of digits
+        raise ChunavError("the JSON has a number that is too large to read") from None
     except (ijson.JSONError, ValueError) as error:
         cause = str(error).splitlines()[0][:100]
         raise ChunavError(f"the JSON is damaged or cut short ({cause})") from None

@@ -18,5 +18,7 @@ def read_parquet(stream: IO[bytes]) -> Iterator[Record]:
         batches = file.iter_batches(1_000, use_threads=False)
         for number, values in enumerate(chain.from_iterable(b.to_pylist() for b in batches), 1):
             yield Record(number, values)
+    except MemoryError:
+        raise ChunavError("a thousand of the Parquet file's rows do not fit in memory") from None
     except (ArrowException, ValueError, OverflowError) as error:
         raise ChunavError(f"the Parquet file is damaged ({str(error)[:100]})") from None

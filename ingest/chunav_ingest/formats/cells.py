@@ -8,7 +8,7 @@ EXPONENT = re.compile(r"\d(?:[.,]\d+)?[eE]\+?\d\d")  # a rounded id
 # An id guarded against rounding, or written as a float.
 _GUARDED_ID = re.compile(r"""(?:[x']|=?"|ID:? ?)(\d{15,20})["']?|(\d{1,15})\.0""")
 _BYTES = re.compile(r"""b(['"])([ -~]*)\1""")
-_R_CHARACTER = re.compile(r"<U\+(?:000)?((?!D[89A-F])[0-9A-F]{4}|[0-9A-F]{5})>")
+_R_CHARACTER = re.compile(r"<U\+(?:000)?(?!0?D[89A-F]..>)([0-9A-F]{4,5})>")  # no surrogate
 _PROFILE = re.compile(r"^https://(?:twitter|x)\.com/")
 _OBJECT = ("{", "User(", "Place(")
 

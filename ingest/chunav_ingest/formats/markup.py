@@ -1,23 +1,13 @@
 """The words of a post that comes as HTML, as Mastodon's do."""
 
-from html.parser import HTMLParser
+import re
 
+from chunav_core.entities import unescape
 
-class _Text(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.parts: list[str] = []
-
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        if tag in ("p", "br", "li", "blockquote", "pre"):
-            self.parts.append("\n")
-
-    def handle_data(self, data: str) -> None:
-        self.parts.append(data)
+# `html.parser` takes quadratic time over tags that never close. No match here passes a "<".
+_TAG = re.compile(r'<(/?[a-zA-Z]\w*+|!)(?:[^<>"]|"[^<"]*+")*+>')
+_BREAKS = ("p", "br", "li", "blockquote", "pre")
 
 
 def plain_text(html: str) -> str:
-    parser = _Text()
-    parser.feed(html)
-    parser.close()
-    return "".join(parser.parts).strip()
+    return unescape(_TAG.sub(lambda tag: "\n" * (tag[1].lower() in _BREAKS), html)).strip()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from chunav_core.post import MAX_TEXT
+from chunav_core.post import MAX_TEXT, TOO_LONG
 from chunav_ingest.rows import BadRow, Line, Record, unreadable
 
 _HALF_DAY = r"[ap]\.?\s?m\.?|पूर्वाह्न|अपराह्न|முற்பகல்|பிற்பகல்"
@@ -26,19 +26,21 @@ _PLACEHOLDER = re.compile(
     r"|(?:\A|\u200e)(?:image|video|audio|sticker|GIF|document|Contact card) omitted$",
     re.MULTILINE,
 )
+_LONGEST = 2 * MAX_TEXT  # characters of a message, with its heading and placeholders
 _MARKS = " \n\u00a0\u200e\u200f\u202a\u202c\u202f"
 
 
 def read_chat(lines: Iterator[Line], file_name: str) -> Iterator[Record | BadRow]:
     """A notice, or an attachment with no caption, has no text. The first line is a heading."""
-    chat = name[1] if (name := _CHAT_NAME.search(file_name)) else ""
+    name = _CHAT_NAME.search(file_name.encode(errors="replace").decode())
+    chat = name[1] if name else ""
     message: list[Line] = []
     size = 0
     for line in lines:
         if message and HEADING.match(line.text):
             yield _record(message, chat)
             message, size = [], 0
-        if size <= 2 * MAX_TEXT:  # enough to have it rejected as too long
+        if size <= _LONGEST:
             message.append(line)
             size += len(line.text)
     yield _record(message, chat)
@@ -49,6 +51,8 @@ def _record(message: list[Line], chat: str) -> Record | BadRow:
     heading, reason = HEADING.match(whole), next(filter(None, map(unreadable, message)), None)
     if reason or not heading:
         return BadRow(message[0].number, reason or "not a WhatsApp message", whole)
+    if len(whole) > _LONGEST:
+        return BadRow(message[0].number, TOO_LONG, whole)
     time = f"{heading['date']} {heading['clock']}"
     if half := heading["before"] or heading["after"]:
         time += " pm" if half.startswith(_AFTERNOON) else " am"
