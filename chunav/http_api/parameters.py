@@ -16,8 +16,16 @@ _Text = Annotated[str, Field(max_length=limits.LONGEST_VALUE, pattern=r"^[^\x00]
 # A URL reads the plus of an offset as a space.
 _LOST_PLUS = re.compile(r"(?<=:\d\d)(\.\d+)? (?=\d\d:?\d\d$)")
 _Time = Annotated[_Text, AfterValidator(lambda typed: _LOST_PLUS.sub(r"\1+", typed))]
-_Several = Annotated[list[_Text], Field(max_length=limits.MOST_VALUES)]
 _Length = Annotated[int, Field(ge=1, le=limits.LONGEST_LIST)]
+
+
+def _few(values: list[str]) -> list[str]:
+    if sum(value.count(",") + 1 for value in values) > limits.MOST_VALUES:
+        raise ValueError(f"it may have at most {limits.MOST_VALUES} values")
+    return values
+
+
+_Several = Annotated[list[_Text], Field(max_length=limits.MOST_VALUES), AfterValidator(_few)]
 
 
 class Nothing(BaseModel):
