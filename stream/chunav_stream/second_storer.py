@@ -23,7 +23,7 @@ def store_stretches(messages: Iterator[Any]) -> Iterator[Tally]:
 
 def _still_unseen(database: Database, batch: JudgedBatch) -> JudgedBatch:
     """It was judged before the last few batches were stored, and may repeat their posts."""
-    posts = [entry[0] for entry in (*batch.kept, *batch.drops)]
+    posts = [judged.post for judged in batch.kept] + [post for post, _ in batch.drops]
     if len(new := unseen(database, posts)) == len(posts):
         return batch
     wanted = set(new)
