@@ -35,7 +35,7 @@ def draw(site: Site) -> None:
     for user in accounts.all_users(site.database):
         _user(site, user, admin)
     st.subheader("Tokens for the HTTP API", anchor=False)
-    _add_token(site)
+    _add_token(site, admin.name if site.accounts else None)
     for token in tokens.all_tokens(site.database):
         _token(site, token)
     if outcome := st.session_state.pop(_OUTCOME, None):
@@ -79,19 +79,20 @@ def _user(site: Site, user: accounts.User, admin: Visitor) -> None:
                 _do(lambda: accounts.remove_user(database, name), f"Removed {name}.")
 
 
-def _add_token(site: Site) -> None:
+def _add_token(site: Site, owner: str | None) -> None:
     with st.form("add_token", clear_on_submit=True):
         name = st.text_input("New token's name", autocomplete="off")
         role = st.radio("Its role", get_args(TokenRole), horizontal=True)
         lasts = timedelta(days=st.number_input("Days that it lasts", 1, 3650, 90))
         if st.form_submit_button("Make token"):
-            now = datetime.now(UTC)
-            _do(lambda: tokens.add_token(site.database, name, role, now, lasts), f"Made {name}.")
+            terms = (name, role, datetime.now(UTC), lasts, owner)
+            _do(partial(tokens.add_token, site.database, *terms), f"Made {name}.")
 
 
 def _token(site: Site, token: tokens.Token) -> None:
     ends = "expires" if token.expires_at > datetime.now(UTC) else "expired"
     label = f"{in_markdown(token.name)} · {token.role} · {ends} {_when(site, token.expires_at)}"
+    label += f" · of {in_markdown(token.owner)}" if token.owner else ""
     if st.expander(label).button("Revoke", key=f"revoke {token.name}"):
         _do(lambda: tokens.remove_token(site.database, token.name), f"Revoked {token.name}.")
 

@@ -65,7 +65,7 @@ def _audit(site: Site, rate: CorrectedRate) -> None:
     counts = f"{rate.flagged:,} of {rate.judged:,}"
     figures = [
         ("Corrected rate", "not yet" if rate.rate is None else percent(rate.rate), within),
-        ("The model flagged", percent(rate.flagged_rate), counts),
+        ("Flagged at the draw", percent(rate.flagged_rate), counts),
         ("Read blind", f"{rate.reviewed:,}", f"of {rate.drawn:,} drawn"),
     ]
     show_figures(figures, key=str(rate.audit.id))

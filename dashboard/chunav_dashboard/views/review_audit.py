@@ -113,8 +113,8 @@ def _line(found: CorrectedRate) -> markup.Markup:
     if found.rate is not None:
         figure = f"{found.rate:.1%} ({found.low:.1%} to {found.high:.1%})"
     detail = (
-        f"The model flagged {found.flagged:,} of {found.judged:,} ({found.flagged_rate:.1%}). "
-        f"Reviewed: {found.reviewed:,} of {found.drawn:,}."
+        f"At the draw, the model flagged {found.flagged:,} of {found.judged:,} "
+        f"({found.flagged_rate:.1%}). Reviewed: {found.reviewed:,} of {found.drawn:,}."
     )
     return markup.row(None, _name(str(found.language)), detail, markup.chip(figure, "cool"))
 

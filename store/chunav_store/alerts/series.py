@@ -47,9 +47,11 @@ def series_counts(database: Database, since: int, until: int) -> dict[tuple[str,
     return counts
 
 
-def judged_total(database: Database, since: int, until: int) -> int:
-    total = sa.select(sa.func.sum(rollups.c.judged)).where(*_within(rollups, since, until))
-    return int(database.rows(total)[0][0] or 0)
+def totals(database: Database, since: int, until: int) -> list[int]:
+    """The judged, the flagged and the identity hate."""
+    sums = sa.select(*map(sa.func.sum, rollups.c["judged", "flagged", "identity"]))
+    [row] = database.rows(sums.where(*_within(rollups, since, until)))
+    return [int(total or 0) for total in row]
 
 
 def busy_days(database: Database) -> list[int]:

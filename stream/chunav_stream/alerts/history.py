@@ -7,6 +7,7 @@ import numpy as np
 
 from chunav_store.alerts.series import model_counts, series_counts
 from chunav_store.database import Database
+from chunav_store.questions.snapshot import snapshot
 from chunav_stream.alerts.detector import HOUR, Counts, Detector, Hour
 
 DAY = 24 * HOUR
@@ -24,12 +25,15 @@ class Replay:
         """Go on from `since`, the start of an hour, a day at a time."""
         for start in range(since, until, DAY):
             end = min(start + DAY, until)
-            if counts := series_counts(database, start, end):
+            with snapshot(database) as moment:  # posts may be being reclassified
+                counts = series_counts(moment, start, end)
+                new_models = self._new_models(moment, start, end) if counts else set()
+            if counts:
                 series, buckets = zip(*counts, strict=True)
                 names, rows = np.unique(series, return_inverse=True)
                 judged, flagged = np.array(list(counts.values())).T
                 columns = Counts(names.tolist(), rows, np.array(buckets), judged, flagged)
-                yield from self.detector.run(columns, self._new_models(database, start, end))
+                yield from self.detector.run(columns, new_models)
 
     def _new_models(self, database: Database, since: int, until: int) -> set[int]:
         hours = set()

@@ -8,13 +8,14 @@ from itertools import permutations
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import rel_entr
 
 from chunav_core.campaign import Campaign
 from chunav_store.alerts.alarming_posts import flagged_posts
 from chunav_store.alerts.incidents import Alarm
 from chunav_store.alerts.normals import Standing, save_normals
-from chunav_store.alerts.series import flagged_in, judged_total
+from chunav_store.alerts.series import flagged_in, totals
 from chunav_store.database import Database
 from chunav_store.writing.rollups import BUCKET_SECONDS, bucket_of
 from chunav_stream.alerts.detector import HOUR, Hour
@@ -23,7 +24,7 @@ from chunav_stream.alerts.history import DAY, Replay
 
 _HISTORY = 14 * DAY
 _LATENESS = 2 * HOUR  # counts this recent are read afresh at every check
-_RELEARN_AT = 0.02  # a change in the history's posts, as when a file is imported
+_RELEARN_AT = 0.02  # a change in the history, as when a file is imported or posts are reclassified
 _FEWEST_ACCOUNTS = 5
 _SHARED = 0.3  # of the smaller alarm's posts, for two to be related
 _NATIONWIDE = 3  # states
@@ -33,7 +34,7 @@ class _Learnt(NamedTuple):
     replay: Replay
     since: int
     until: int
-    posts: int
+    totals: ArrayLike
 
 
 class _Stretch(NamedTuple):
@@ -66,15 +67,15 @@ class SpikeFinder:
         if not (learnt and learnt.since == since and self._still_holds(learnt, until)):
             learnt = _Learnt(Replay(self._campaign.alerts.false_alarms_per_week), since, since, 0)
         if learnt.until < until:
-            posts = learnt.posts + judged_total(self._database, learnt.until, until)
+            sums = np.add(learnt.totals, totals(self._database, learnt.until, until))
             self._save(learnt.replay.read(self._database, learnt.until, until))
-            learnt = learnt._replace(until=until, posts=posts)
+            learnt = learnt._replace(until=until, totals=sums)
         self._learnt = learnt
         return learnt.replay
 
     def _still_holds(self, learnt: _Learnt, until: int) -> bool:
-        change = judged_total(self._database, learnt.since, learnt.until) - learnt.posts
-        return learnt.until <= until and abs(change) <= _RELEARN_AT * learnt.posts
+        sums = totals(self._database, learnt.since, learnt.until)
+        return learnt.until <= until and np.allclose(sums, learnt.totals, rtol=_RELEARN_AT)
 
     def _save(self, hours: Iterable[Hour]) -> None:
         standings = [

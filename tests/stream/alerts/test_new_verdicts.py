@@ -27,7 +27,6 @@ def test_no_step_raises_a_spike_and_the_new_normals_catch_a_real_one(desk):
         if step == 2:
             desk.restart()
     assert desk.incidents() == []
-    desk.restart()
     live(desk, 2, make=as_now_judged)
     hours = hourly_standings(desk.database, "overall", desk.now - 36 * FIVE, desk.now)
     assert hours and all(0.9 < hour.flagged / hour.expected < 1.1 for hour in hours)
