@@ -106,7 +106,7 @@ def test_a_repost_stays_one_whether_it_has_only_a_credit_or_its_text_is_erased(d
     assert pasted_posts(database, NOON, NOON, accounts=1) == []
     purge(database, NOON + timedelta(days=1))
     assert most_pasted(database, Selection(), 1)[0].reposts == 2
-    assert len(database.rows(sa.text("SELECT key FROM chunav_posts WHERE repost"))) == 2
+    assert len(database.rows(sa.text("SELECT post FROM chunav_posts WHERE repost"))) == 2
 
 
 def test_one_pseudonym_is_one_author(database):

@@ -186,7 +186,7 @@ def test_the_views_give_the_same_numbers_and_no_identities(election):
     ]
     for counting in (
         "sum(flagged) FROM chunav_actor_counts",
-        "count(*) FROM chunav_mentions JOIN chunav_posts USING (key) WHERE hate",
+        "count(*) FROM chunav_mentions JOIN chunav_posts USING (post) WHERE hate",
     ):
         assert [n for (n,) in ask(f"SELECT {counting} GROUP BY actor ORDER BY actor")] == flagged(
             "actor"

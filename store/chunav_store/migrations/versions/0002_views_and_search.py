@@ -25,8 +25,8 @@ _COUNTS = """
     low AS severity_low, medium AS severity_medium, high AS severity_high
 """
 _POSTS = """
-    key, source, created_at, language, state, topic, message, hate, hate_score, identity_hate,
-    identity_score, target, severity, fake, fake_score, model,
+    seq AS post, source, created_at, language, state, topic, message, hate, hate_score,
+    identity_hate, identity_score, target, severity, fake, fake_score, model,
     original IS NOT NULL AS repost, deleted_at IS NOT NULL AS deleted
 """
 
@@ -40,7 +40,7 @@ def upgrade() -> None:
         "counts": f"{_COUNTS.format(time=time)} FROM rollups",
         "actor_counts": f"actor, {_COUNTS.format(time=time)} FROM actor_rollups",
         "posts": f"{_POSTS} FROM posts",
-        "mentions": "key, actor FROM mentions JOIN posts USING (seq)",
+        "mentions": "seq AS post, actor FROM mentions",
     }
     for name, query in views.items():
         op.execute(f"CREATE VIEW chunav_{name} AS SELECT {query}")
