@@ -40,6 +40,11 @@ def test_only_the_campaigns_posts_pass_and_malformed_frames_cost_nothing(read):
     assert read.server.requests[0].query["collections"][0] == "app.bsky.feed.post"
 
 
+def test_only_a_posts_first_hundred_tags_are_read(read):
+    [post] = read([commit(1, {"text": TEXT, "tags": [f"t{n}" for n in range(50_000)]})])
+    assert post.text.endswith(" #t98 #t99")
+
+
 def test_version_one_is_read_too(read):
     change = {"operation": "create", "collection": "app.bsky.feed.post", "rkey": "1"}
     record = {"text": "Long queues", "tags": ["BiharElections"]}
