@@ -13,7 +13,7 @@ _TAG = re.compile(r"</?[a-zA-Z][^<>]{0,200}>")
 _MENTION = re.compile(r"@(?<![a-zA-Z]@)\w+(?:@\w+)*")  # inside a word, @ stands for an a
 _REPOST = re.compile(r"RT\b")
 _ELECTION_TAG = re.compile(r"election|polls?(\d|$)|chunav|चुनाव|தேர்தல்|^tag$", re.IGNORECASE)
-_WORD_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])|_|\d+$")
+_WORD_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])|_|(?<!\d)\d+$")
 _LEET = re.compile(r"(?<=[a-z])[013457@$]{1,2}(?=[a-z])|(?<![\w$])[0134$](?=[a-z]{3})")
 _MAY_BE_LEET = re.compile(r"[013457@$][a-z]")  # several times quicker to look for
 _LEET_LETTERS = str.maketrans("013457@$", "oieastas")

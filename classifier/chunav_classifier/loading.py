@@ -4,16 +4,19 @@ import hashlib
 from pathlib import Path
 
 import msgspec
+import numpy as np
 from safetensors import SafetensorError
 
 from chunav_classifier.classifier import Classifier
 from chunav_classifier.extra import needs_extra
+from chunav_classifier.heads import WIDTH
 from chunav_classifier.manifest import MANIFEST_NAME, member_path, read_manifest
 from chunav_classifier.members import load_member
 from chunav_classifier.panel import Panel
 from chunav_core.errors import ChunavError
 
 SHIPPED = ("light", "ensemble")
+_MISFITTING = (AttributeError, LookupError, RuntimeError, TypeError, ValueError)
 SHIPPED_FOLDER = Path(__file__).parent / "weights"
 
 
@@ -29,7 +32,23 @@ def load_model(name_or_folder: str, *, every_member: bool = False) -> Classifier
         raise ChunavError(
             f"no model {name_or_folder!r}: give light, ensemble or a folder made by `chunav train`"
         )
-    return load_manifest(path, every_member=every_member)
+    try:
+        classifier = load_manifest(path, every_member=every_member)
+        _try_out(classifier.panel)
+    except _MISFITTING as error:
+        cause = f"its files are damaged, or are of different models ({str(error)[:100]})"
+        raise ChunavError(f"cannot load the model in {path.parent}: {cause}") from None
+    return classifier
+
+
+def _try_out(panel: Panel) -> None:
+    """So that a folder whose parts do not fit fails now, and not on some later post."""
+    texts, languages = ["vote"], ["en"]
+    logits = panel.ask(texts, languages)
+    panel.member_scores(logits, languages)
+    for scores in (panel.scores(texts, languages), panel.vote(logits, languages)):
+        if scores.shape != (1, WIDTH) or not np.isfinite(scores).all():
+            raise ValueError("its scores are not numbers")
 
 
 def load_manifest(path: Path, *, every_member: bool = False) -> Classifier:

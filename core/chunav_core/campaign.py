@@ -82,14 +82,16 @@ def load_campaign(path: Path | None = None) -> Campaign:
 
 def _read(path: Path) -> dict[str, Any]:
     try:
-        if path.stat().st_size > MAX_BYTES:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)  # a pipe has no size to ask for
+        if len(content) > MAX_BYTES:
             raise ChunavError(f"{path} is larger than a campaign file may be (1 MB)")
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return tomllib.loads(content.decode("utf-8-sig"))
     except OSError as error:
         raise ChunavError(f"cannot read the campaign file {path}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise ChunavError(f"{path} is not UTF-8 text; save it as UTF-8") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise ChunavError(f"{path} is not valid TOML: {error}") from None
 
 

@@ -1,6 +1,5 @@
 """Which language a post is in: first by its script, then by its words."""
 
-import html
 import json
 import unicodedata
 from collections import Counter
@@ -12,6 +11,7 @@ from typing import NamedTuple
 
 import regex
 
+from chunav_core.entities import unescape
 from chunav_core.memo import Memo
 from chunav_core.text import HASHTAG, normalise, prose, unlinked
 
@@ -79,7 +79,7 @@ def detect_language(text: str) -> str:
 
 def split_tokens(text: str) -> list[str]:
     """The text cut at white space, without HTML or a repost prefix."""
-    text = html.unescape(text)
+    text = unescape(text)
     return (_MARKUP.sub(" ", text) if "<" in text or text.startswith("RT") else text).split()
 
 

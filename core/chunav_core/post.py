@@ -49,10 +49,15 @@ class Post(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
         if not (0 < len(self.source) <= 100 and self.source.isprintable()):
             raise ValueError("the source must be a name of 1 to 100 characters")
         for field in ("id", "author", "location", "geotag", "url", "repost_of", "fingerprint"):
-            if len(getattr(self, field) or "") > MAX_FIELD:
+            if (value := getattr(self, field)) is None:
+                continue
+            if not isinstance(value, str):  # as in a platform's malformed payload
+                raise ValueError(f"the {field} is not text")
+            if len(value) > MAX_FIELD:
                 raise ValueError(f"the {field} is longer than {MAX_FIELD:,} characters")
-        if not EARLIEST <= self.created_at < LATEST:
-            raise ValueError(f"the year {self.created_at.year} is not between 2000 and 2099")
+        for time in (self.created_at, self.edited_at):
+            if time and not EARLIEST <= time < LATEST:
+                raise ValueError(f"the year {time.year} is not between 2000 and 2099")
 
     @property
     def key(self) -> str:

@@ -1,7 +1,8 @@
 """Reposts and texts cut short, as their text shows them."""
 
-import html
 import re
+
+from chunav_core.entities import unescape
 
 _CREDIT = re.compile(r"(?:\s*RT @\w+:?)+\s*")
 _CUT = re.compile(r" ?(?:…|\.\.\.)(?: https?://\S+)?$")  # X adds a link to the rest
@@ -17,6 +18,6 @@ def completes(text: str, cut: str) -> bool:
     """Whether `cut` breaks off with an ellipsis, and `text` is the same and goes on."""
     if text == cut:
         return False
-    whole, part = (" ".join(without_credit(html.unescape(one)).split()) for one in (text, cut))
+    whole, part = (" ".join(without_credit(unescape(one)).split()) for one in (text, cut))
     whole, opening = _CUT.sub("", whole), _CUT.sub("", part)
     return opening != part and opening != whole and whole.startswith(opening)

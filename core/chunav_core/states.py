@@ -61,7 +61,7 @@ def find_state(name_or_code: str) -> str | None:
 
 def state_of_election_hashtag(tag: str) -> str | None:
     """The state of a tag such as "UPElections2022" or "चुनाव_बिहार", given without its "#"."""
-    key = fold(tag)
+    key = fold(tag[: 5 * _LONGEST_TAG])  # folding a pile of marks takes quadratic time
     match = len(key) <= _LONGEST_TAG and _VOTE.search(key) and _election_hashtag().fullmatch(key)
     if not match:
         return None

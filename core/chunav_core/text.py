@@ -1,10 +1,10 @@
 """The pieces of a post's text, in every script."""
 
-import html
 import unicodedata
 
 import regex
 
+from chunav_core.entities import unescape
 from chunav_core.memo import Memo
 
 # `regex` counts vowel signs as word characters; `re` would cut Indic words at each one.
@@ -12,6 +12,9 @@ WORD = regex.compile(r"\w+")
 HASHTAG = regex.compile(r"#(\w+)")
 MENTION = regex.compile(r"@\w+")
 LINK = regex.compile(r"(?:https?://|www\.)\S+", regex.IGNORECASE)
+# Python takes quadratic time to put marks in order. No script stacks thirty (Unicode, annex 15).
+_PILED_MARKS = regex.compile(r"([\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]+")
+_SHORT = 500  # characters, in which no pile is slow
 _INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\x00]+")
 
 
@@ -35,7 +38,10 @@ def prose(text: str) -> str:
 
 
 def _normalised(text: str) -> str:
-    return unicodedata.normalize("NFKC", _INVISIBLE.sub("", html.unescape(text)))
+    text = _INVISIBLE.sub("", unescape(text))
+    if len(text) > _SHORT:
+        text = _PILED_MARKS.sub(r"\1", text)
+    return unicodedata.normalize("NFKC", text)
 
 
 # Several steps ask for the same posts and words in turn, so it need hold only a batch of them.

@@ -24,6 +24,7 @@ _RETURN = "\udc0d"  # stands in for a lone carriage return, at which `csv` would
 _DELIMITERS = ",\t;|"
 _FILLED = re.compile(r'[^\s,;|"]')
 _MAX_LINES_IN_ROW = 2_000
+_MAX_LINES_IN_HEAD = 10_000  # blank ones too, as all are held while the header is sought
 _INDEX_ROWS = 5  # as many rows with a field too many are no accident
 
 _Record = tuple[int, list[str]] | BadRow
@@ -43,7 +44,7 @@ def read_delimited(lines: Iterator[Line], required: Sequence[Names]) -> Iterator
             filled.append(len(head))
         if filled:
             head.append(line)
-        if len(filled) == HEADER_SEARCH:
+        if len(filled) == HEADER_SEARCH or len(head) == _MAX_LINES_IN_HEAD:
             break
     delimiter, header = _find_layout([head[i].text for i in filled], required)
     body = chain(head[filled[header.position] + 1 :], lines)
@@ -95,10 +96,12 @@ def _records(lines: Iterator[Line], delimiter: str, width: int) -> Iterator[_Rec
     taken: list[Line] = []
 
     def feed() -> Iterator[str]:
-        while len(taken) < _MAX_LINES_IN_ROW:
+        size = 0
+        while len(taken) < _MAX_LINES_IN_ROW and (size <= MAX_LINE or not taken):
             line = again.popleft() if again else next(lines, None)
             if line is None:
                 return
+            size = len(line.text) + (size if taken else 0)
             taken.append(line)
             yield line.text
 

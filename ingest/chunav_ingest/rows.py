@@ -11,6 +11,7 @@ Names = Sequence[str]
 """The names that one column goes by, best first."""
 
 MAX_LINE = 10_000_000  # characters
+MAX_COLUMNS = 20_000  # a spreadsheet has 16,384
 HEADER_SEARCH = 25  # non-blank rows
 _DEPTH = 4
 _MONGO_TYPES = frozenset({"$oid", "$date", "$numberLong", "$numberInt", "$numberDouble"})
@@ -124,7 +125,7 @@ class Header:
 
     def __init__(self, position: int, cells: Sequence[str]) -> None:
         self.position = position
-        self.keys = [column_key(cell[:100]) for cell in cells]
+        self.keys = [column_key(_UNDECODED.sub("?", cell[:100])) for cell in cells]
         first = {key: n for n, key in reversed(list(enumerate(self.keys)))}
         self._unique = [key if first[key] == n else f"#{n}" for n, key in enumerate(self.keys)]
         self._blank = dict.fromkeys(self._unique, "")
@@ -162,6 +163,8 @@ def find_header(candidates: Sequence[Sequence[str]], required: Sequence[Names]) 
             widest = cells
             header = Header(position, cells)
             if header.has(required) and not _is_title(cells, candidates[position + 1 :], required):
+                if len(cells) > MAX_COLUMNS:
+                    raise ChunavError(f"the table has more than {MAX_COLUMNS:,} columns")
                 _refuse_repeats(header.keys, required)
                 return header
     first = next((cells for cells in candidates if _width(cells) == _width(widest)), widest)

@@ -3,14 +3,13 @@
 import gzip
 import io
 import re
-import shutil
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, count, islice
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from chunav_core.errors import ChunavError
 from chunav_ingest.delimited import read_delimited
@@ -37,6 +36,7 @@ Progress = Callable[[int], None]
 Items = Iterator[Row | Record | BadRow]
 
 KEY_SEARCH = 1_000  # objects
+MAX_COPIED = 4_000_000_000  # bytes of a workbook, zip or Parquet file that is unpacked to disk
 _GZIP, _ZIP, _PARQUET, _OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0"
 _PACKED = re.compile(r"(?!__MACOSX/).*\.([ct]sv|txt|(nd)?jsonl?|xlsx|parquet)(\.gz)?", re.I)
 _ENDS_IN_FEED = re.compile(rb"[^\r\n]*\r*\n")
@@ -73,7 +73,7 @@ def read_records(path: Path, required: Sequence[Names], on_progress: Progress | 
                 yield item
     except ChunavError as error:
         raise type(error)(f"{path}: {error}") from None
-    except BadZipFile:
+    except (BadZipFile, NotImplementedError, UnicodeDecodeError):  # as `zipfile` says it
         raise ChunavError(f"{path}: the workbook or zip file is damaged") from None
     except (OSError, EOFError, zlib.error) as error:
         cause = getattr(error, "strerror", "") or error
@@ -94,7 +94,10 @@ def _read(file: Any, name: str, required: Sequence[Names], in_zip: bool = False)
         yield from _read_indexed(file, name, required, in_zip)
     else:
         with TemporaryFile() as copy:
-            shutil.copyfileobj(stream, copy)
+            while block := stream.read(1 << 20):
+                copy.write(block)
+                if copy.tell() > MAX_COPIED:
+                    raise ChunavError("it unpacks to more than 4 GB; unpack it first")
             copy.seek(0)
             yield from _read_indexed(copy, name, required, in_zip)
 
@@ -105,6 +108,9 @@ def _read_indexed(file: IO[bytes], name: str, required: Sequence[Names], in_zip:
         yield from read_parquet(file)
         return
     archive = ZipFile(file)
+    # Python unpacks the other methods with no limit on memory.
+    if any(one.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for one in archive.infolist()):
+        raise ChunavError("it is packed in an unusual way; unzip it")
     if "xl/workbook.xml" in archive.namelist():
         yield from read_workbook(file, required)
         return

@@ -6,7 +6,7 @@ from typing import Literal
 
 from chunav_core.settings import Section
 from chunav_core.spelling import fold
-from chunav_core.text import WORD
+from chunav_core.text import WORD, normalise
 
 Kind = Literal["party", "leader", "community"]
 _ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")
@@ -63,7 +63,7 @@ class ActorSettings(Section, frozen=True):
 
 def _check_phrases(phrases: tuple[str, ...]) -> None:
     for phrase in phrases:
-        if not fold(phrase):
+        if not fold(normalise(phrase)):
             raise ValueError(f"{phrase!r} has no word in it")
         if "*" in phrase.removesuffix("*"):
             raise ValueError(f"{phrase!r} may have a * only at its end")
