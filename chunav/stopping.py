@@ -17,11 +17,13 @@ _STOPS = (signal.SIGTERM, signal.SIGINT)
 
 
 @contextmanager
-def until_stopped(summary: Callable[[], object] | None = None) -> Iterator[threading.Event]:
+def until_stopped(
+    summary: Callable[[], object] | None = None, unfinished: int = 0
+) -> Iterator[threading.Event]:
     """Yields an event that SIGTERM and SIGINT set, and ends the process when the block does.
 
-    If the block outlasts the deadline, the process ends all the same. That is as safe as a kill:
-    no offset or cursor is ahead of what is stored.
+    If the block outlasts the deadline, the process ends all the same, with the status
+    `unfinished`. That is as safe as a kill: no offset or cursor is ahead of what is stored.
     """
     stopping, leaving = threading.Event(), threading.Lock()
 
@@ -39,7 +41,7 @@ def until_stopped(summary: Callable[[], object] | None = None) -> Iterator[threa
         stopping.set()
         time.sleep(_DEADLINE_SECONDS)
         say("Stopped with work in hand; the next start repeats it.")
-        leave(0, summary and summary())
+        leave(unfinished, summary and summary())
 
     # The socket hears a signal even while the main thread is blocked, or uvicorn has the handlers.
     told, telling = socket.socketpair()

@@ -37,7 +37,7 @@ def run(
     campaign = options.open_campaign(campaign_file)
     zone = find_zone(timezone or campaign.timezone)
     reading = Reading(files, zone, date_order, columns, rejects)
-    with until_stopped(), ExitStack() as stack:
+    with until_stopped(unfinished=1), ExitStack() as stack:
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, signal.default_int_handler)
         storer = None
