@@ -1,7 +1,8 @@
 PYTHON ?= python3
 PORT ?= 8501
 BIN := .venv/bin
-INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt --editable
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python \
+	--constraint constraints.txt --editable
 
 .PHONY: demo test lint constraints
 
