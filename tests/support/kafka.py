@@ -15,7 +15,7 @@ USER, PASSWORD = "observer", "made-up-for-this-test"
 
 
 class Kafka:
-    def __init__(self, folder):
+    def __init__(self, folder, durable=False):
         self._folder = folder
         self._numbers = count()
         self._java = [program("java"), "-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
@@ -43,10 +43,13 @@ class Kafka:
             "offsets.topic.num.partitions": 1,
             "group.initial.rebalance.delay.ms": 0,
         }
+        if durable:  # as in docker-compose.yml
+            settings["log.flush.interval.messages"] = 1
         self._settings = folder / "server.properties"
         self._settings.write_text("".join(f"{key}={value}\n" for key, value in settings.items()))
         formatting = ["kafka.tools.StorageTool", "format", "-t", "Y2h1bmF2LXdhdGNoLXRzdA"]
-        subprocess.run([*self._java, *formatting, "-c", self._settings], check=True)
+        formatting += ["-c", self._settings]
+        subprocess.run([*self._java, *formatting], check=True, capture_output=True)
         self.start()
 
     def start(self):

@@ -14,7 +14,8 @@ from tests.support.processes import free_port, frozen, program
 
 
 class Postgres:
-    def __init__(self):
+    def __init__(self, durable=False):
+        self._fsync = "on" if durable else "off"
         debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
         self._bin = (debian[-1] if debian else Path(program("initdb")).resolve()).parent
         self._user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
@@ -26,15 +27,15 @@ class Postgres:
         self._run("initdb", "-U", "chunav", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
         self.start()
 
-    def new_database(self):
+    def new_database(self, copy_of="template1"):
         name = f"test_{next(self._numbers)}"
         server = f"postgresql://chunav@127.0.0.1:{self.port}"
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {copy_of.rpartition('/')[2]}")
         return f"{server}/{name}"
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k {self._folder} -c fsync=off"
+        options = f"-p {self.port} -h 127.0.0.1 -k {self._folder} -c fsync={self._fsync}"
         self._run("pg_ctl", "start", "-w", "-l", f"{self._folder}/server.log", "-o", options)
 
     def crash(self):

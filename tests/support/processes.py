@@ -108,8 +108,12 @@ class Shell:
         self._started.append(process)
         return process
 
-    def close(self):
+    def kill_all(self):
         for process in self._started:
             process.kill()
             process.wait()
+
+    def close(self):
+        self.kill_all()
+        for process in self._started:
             print(process.args, process.output(), sep="\n")

@@ -1,0 +1,1 @@
+"""A Kafka deployment under faults, checked against an undisturbed run. See docs/faults.md."""
