@@ -1,5 +1,6 @@
 """Faust, set up as a plain consumer of raw records."""
 
+import logging
 import tempfile
 import time
 from typing import Any
@@ -8,6 +9,20 @@ import faust
 from faust.transport.drivers import aiokafka
 
 from chunav_ingest.broker_settings import BrokerSettings
+
+_CHATTY = ("aiokafka", "aiokafka.consumer.fetcher", "aiokafka.consumer.group_coordinator")
+
+
+class _OnceAMinute(logging.Filter):
+    """While the broker is down, aiokafka says so some eighty times a second."""
+
+    def __init__(self) -> None:
+        self._said_at: dict[int, float] = {}  # by the line that logs
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if is_due := record.created - self._said_at.get(record.lineno, 0) >= 60:
+            self._said_at[record.lineno] = record.created
+        return is_due
 
 
 class _ConsumerThread(aiokafka.AIOKafkaConsumerThread):
@@ -41,6 +56,8 @@ def last_fetch(app: Any) -> float:
 
 
 def build_app(broker: BrokerSettings) -> faust.App:
+    for name in _CHATTY:
+        logging.getLogger(name).addFilter(_OnceAMinute())
     app = faust.App(
         broker.group,
         broker=[f"kafka://{address}" for address in broker.addresses],
@@ -50,7 +67,9 @@ def build_app(broker: BrokerSettings) -> faust.App:
         value_serializer="raw",
         consumer_auto_offset_reset="earliest",
         broker_commit_interval=1.0,
-        broker_session_timeout=15.0,  # how long a killed worker's partitions stand still
+        # A restarted worker cannot join until its dead self has timed out, and all wait with it.
+        broker_session_timeout=10.0,
+        broker_heartbeat_interval=1.0,  # how soon a worker hears that another has come or gone
         # Past this, a worker stays alive and consumes nothing, so no outage may reach it.
         broker_max_poll_interval=14 * 86_400.0,
         broker_max_poll_records=50,

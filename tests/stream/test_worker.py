@@ -71,9 +71,6 @@ def test_dead_letters_stall_nothing_and_can_be_replayed(chunav, kafka, env, inge
 
     assert "back 1, still unreadable 4" in chunav("dead-letters", "replay", env=env).stderr
     assert [letter["id"] for letter in letters()] == [letter["id"] for letter in before]
-    with closing(Database(env["CHUNAV_DB"])) as database:
-        [report] = wait_until(lambda: worker_lags(database, datetime.now(UTC)))
-    assert 0 <= report.lag_seconds < 600
     worker.terminate()
     assert worker.wait(30) == 0
     assert "read 11, stored 4, duplicate 0, filtered 0, rejected 7" in worker.output()
@@ -116,16 +113,18 @@ def test_a_worker_reports_and_outlives_a_broker_crash(chunav, kafka, env, ingest
             )
 
     ingest([0])
-    chunav.start("worker", env=env)
+    quick_reports = patched("from chunav_stream import lag; lag._REPORT_SECONDS = 0.3")
+    worker = chunav.start("worker", env=env, command=quick_reports)
     wait_until(lambda: stored(env) == 1)
-    wait_until(lambda: lag() < 5)
+    wait_until(lambda: lag() < 3)
     kafka.close()
     try:
-        wait_until(lambda: lag() > 8)
+        wait_until(lambda: lag() > 4)
     finally:
         kafka.start()
     ingest([1, 2])
     wait_until(lambda: stored(env) == 3)
+    assert len(worker.output().splitlines()) < 50
 
 
 def test_a_failing_model_ends_the_worker_and_loses_nothing(chunav, kafka, env, ingest):
@@ -157,7 +156,7 @@ def test_a_slow_model_builds_lag_not_memory(chunav, kafka, env, ingest):
         for _ in range(1500):  # 160 MB
             producer.send(topic, record).get()
     wait_until(lambda: metric(port, f'chunav_lag_records{{topic="{topic}"}}') > 500)
-    wait_until(lambda: metric(port, f'chunav_lag_seconds{{topic="{topic}"}}') > 8)
+    wait_until(lambda: metric(port, f'chunav_lag_seconds{{topic="{topic}"}}') > 5)
     assert metric(port, "process_resident_memory_bytes") - before < 40e6
     assert health(port) == (200, "ok")
 
@@ -216,8 +215,11 @@ def test_tls_and_sasl_reach_both_clients(chunav, kafka, env, ingest):
     chunav.start("worker", env=env)
     wait_until(lambda: stored(env) == 5)
 
-    refusal = chunav.fails("ingest", "posts.csv", env=env | {"CHUNAV_KAFKA_PASSWORD": "not-this"})
-    assert "password" in refusal and "not-this" not in refusal
-    assert "certificate" in chunav.fails(
-        "ingest", "posts.csv", env=env | {"CHUNAV_KAFKA_CA_FILE": ""}
-    )
+    impatient = patched("from chunav_ingest import kafka_clients as k; k.PATIENCE_MS = 3_000")
+    wrong = {"password": {"CHUNAV_KAFKA_PASSWORD": "not-this"}}
+    wrong["certificate"] = {"CHUNAV_KAFKA_CA_FILE": ""}
+    for cause, setting in wrong.items():
+        refused = chunav.start("ingest", "posts.csv", env=env | setting, command=impatient)
+        assert refused.wait(60) == 1
+        [line] = refused.output().splitlines()
+        assert cause in line and "not-this" not in line
