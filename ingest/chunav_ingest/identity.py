@@ -5,6 +5,7 @@ import sqlite3
 from datetime import datetime
 from typing import NamedTuple
 
+from chunav_core.errors import ChunavError
 from chunav_core.post import digest
 from chunav_ingest.drafts import Draft
 from chunav_ingest.formats.cells import EXPONENT
@@ -57,7 +58,10 @@ class Identities:
 
     def _count(self, key: str) -> int:
         upsert = "INSERT INTO seen VALUES (?, 1) ON CONFLICT DO UPDATE SET n = n + 1 RETURNING n"
-        return int(self._seen.execute(upsert, (key,)).fetchone()[0])
+        try:
+            return int(self._seen.execute(upsert, (key,)).fetchone()[0])
+        except sqlite3.OperationalError as error:
+            raise ChunavError(f"cannot use the temporary folder: {error}") from None
 
     def close(self) -> None:
         self._seen.close()
