@@ -64,7 +64,7 @@ TESTS: list[tuple[str, str, Callable[[Examples, Floats], float]]] = [
     ("Uli Hindi hate, AUC", "uli_hi", partial(auc, HATE)),
     ("Uli Tamil hate, AUC", "uli_ta", partial(auc, HATE)),
     ("TRAC Hindi hate, AUC", "trac1_hi", partial(auc, HATE)),
-    ("English election posts, AUC", "stream_labels", partial(auc, HATE)),
+    ("Model-labelled stream posts, AUC", "stream_labels", partial(auc, HATE)),
     ("THAR identity, AUC", "thar", partial(auc, IDENTITY)),
     ("Tamil caste identity, AUC", "caste_tamil", partial(auc, IDENTITY)),
     ("HateCheck English identity, AUC", "hatecheck_en", partial(auc, IDENTITY)),

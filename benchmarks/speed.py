@@ -4,11 +4,11 @@ Run `python benchmarks/speed.py DATA` on an idle machine. DATA is the folder tha
 describes.
 """
 
-from enum import StrEnum
+import os
 from pathlib import Path
 from random import Random
 from statistics import median
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import typer
 from accuracy import TESTS, contenders, print_table
@@ -18,24 +18,27 @@ from speed_run import Run, distinct_rows, time_run, write_rows
 from chunav_classifier import Classifier
 from chunav_classifier.shipped.corpus import labelled
 
-GOALS = {"light": "40 times, under 1 GB", "ensemble": "5 times, under 4 GB"}
+PEER = "FacebookAI/xlm-roberta-base"
 SHOWN_TESTS = ("CHUNAV hate, macro F1", "CHUNAV target, macro F1", "Tanglish, macro F1")
 WARM_UP_POSTS = 100
 
 
-class Row(StrEnum):
-    LIGHT = "light"
-    LIGHT_NO_FILTER = "light-no-filter"
-    ENSEMBLE = "ensemble"
-    ENSEMBLE_NO_FILTER = "ensemble-no-filter"
+class Row(NamedTuple):
+    options: str
+    contender: str
+    goal: str = ""
 
-    @property
-    def model(self) -> str:
-        return self.partition("-")[0]
 
-    @property
-    def options(self) -> list[str]:
-        return ["--model", self.model] + ["--no-filter"] * (self != self.model)
+ON_CPU = {
+    "light": Row("--model light", "`light`", "40 times, under 1 GB"),
+    "light-no-filter": Row("--model light --no-filter", "`light`"),
+    "ensemble": Row("--model ensemble", "`ensemble`", "5 times, under 4 GB"),
+    "ensemble-no-filter": Row("--model ensemble --no-filter", "`ensemble`"),
+}
+ON_GPU = {
+    "every-member": Row("--model ensemble --every-member --no-filter", "every member", "2 times"),
+    "ensemble": Row("--model ensemble --no-filter", "`ensemble`"),
+}
 
 
 def spread(speeds: list[float]) -> str:
@@ -65,35 +68,46 @@ def accuracy_cells(model: Classifier, data: Path) -> list[float]:
 def main(
     data: Path,
     work: Annotated[Path, typer.Option(help="Keeps the peer's export.")] = Path("runs"),
-    only: Annotated[list[Row] | None, typer.Option(help="A row to run. Repeatable.")] = None,
+    only: Annotated[list[str] | None, typer.Option(help="A row to run. Repeatable.")] = None,
     repeats: Annotated[int, typer.Option(min=1)] = 3,
     posts: Annotated[int, typer.Option(min=1)] = 30_000,
-    peer: str = "FacebookAI/xlm-roberta-base",
     peer_posts: Annotated[int, typer.Option(min=1)] = 1_000,
+    gpu: bool = False,
     accuracy: bool = True,
 ) -> None:
+    table = ON_GPU if gpu else ON_CPU
+    if unknown := set(only or ()) - table.keys():
+        raise typer.BadParameter(f"no row {min(unknown)}; there are {', '.join(table)}")
     work.mkdir(parents=True, exist_ok=True)
     rows = distinct_rows(data, posts)
-    sample = [row["text"] for row in Random(0).sample(rows, min(peer_posts, len(rows)))]
-    by_size = peer_speeds(peer, sample, work, repeats)
-    header = [f"{peer}, int8, {len(sample):,} posts: batch size", "Posts/s"]
+    sample = Random(0).sample(rows, min(peer_posts, len(rows)))
+    if gpu:
+        from speed_gpu import agreement, pipeline_speeds
+
+        by_size = pipeline_speeds([row["text"] for row in rows], repeats)
+        alike = agreement(write_rows(work / "speed-sample.csv", sample))
+        print_table(["Posts", "Flagged alike on CPU and GPU"], [[len(sample), alike]])
+    else:
+        os.environ["CUDA_VISIBLE_DEVICES"] = ""
+        by_size = peer_speeds(PEER, [row["text"] for row in sample], work, repeats)
+    header = ["The peer's batch size", "Posts/s"]
     print_table(header, [[size, spread(speeds)] for size, speeds in by_size.items()])
     best = max(map(median, by_size.values()))
 
     file = write_rows(work / "speed-posts.csv", rows)
     few = write_rows(work / "speed-warm-up.csv", rows[:WARM_UP_POSTS])
     runs = {}
-    for row in only or Row:
-        time_run(few, row.options, work)  # downloads encoders and compiles bytecode
-        runs[row] = [time_run(file, row.options, work) for _ in range(repeats)]
+    for row in (table[name] for name in only or table):
+        time_run(few, row.options.split(), work)  # downloads encoders and compiles bytecode
+        runs[row] = [time_run(file, row.options.split(), work) for _ in range(repeats)]
 
     models = contenders(work) if accuracy else {}
     header = ["`chunav run`", "Stored", "Filtered out", "Seconds", "Posts/s", "Times the peer"]
     print_table(
         [*header, "Peak GB", "Goal", *SHOWN_TESTS * accuracy],
         (
-            [f"`{' '.join(row.options)}`", *speed_cells(own, best), GOALS[row.model]]
-            + (accuracy_cells(models[f"`{row.model}`"], data) if accuracy else [])
+            [f"`{row.options}`", *speed_cells(own, best), row.goal]
+            + (accuracy_cells(models[row.contender], data) if accuracy else [])
             for row, own in runs.items()
         ),
     )

@@ -5,7 +5,7 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from chunav_classifier.cleaning import clean, windows
+from chunav_classifier.cleaning import clean, sentences, windows
 from chunav_classifier.explanation import Explanation, explain
 from chunav_classifier.heads import FAKE, HATE, IDENTITY, SEVERITY, TARGET, WIDTH, Floats
 from chunav_classifier.panel import Panel
@@ -13,6 +13,9 @@ from chunav_core.language import detect_language
 from chunav_core.verdict import SEVERITIES, TARGETS, Judgement
 
 _BATCH = 4096  # windows at a time, which bounds memory
+# Calm text can drown one hateful sentence in a window. But a long post has many sentences, each a
+# chance of a false alarm, so one speaks for the post only with a score this high.
+_CLEAR_SENTENCE = 0.8
 
 
 class Classifier:
@@ -43,14 +46,21 @@ class Classifier:
         self, texts: Sequence[str], languages: Sequence[str]
     ) -> tuple[Floats, list[str]]:
         """Each text's most hateful window, which speaks for all of it, and that window's scores."""
-        by_text = [windows(clean(text)) for text in texts]
+        cleaned = list(map(clean, texts))
+        whole = list(map(windows, cleaned))
+        by_text = [own + sentences(text) for own, text in zip(whole, cleaned, strict=True)]
         pieces = list(chain.from_iterable(by_text))
         spoken = [language for language, own in zip(languages, by_text, strict=True) for _ in own]
         scores = np.empty((len(pieces), WIDTH))
         for start in range(0, len(pieces), _BATCH):
             batch = slice(start, start + _BATCH)
             scores[batch] = self.panel.scores(pieces[batch], spoken[batch])
-        hate = scores[:, HATE.start].tolist()
+        least = [
+            0 if piece in wide else _CLEAR_SENTENCE
+            for wide, own in zip(map(set, whole), by_text, strict=True)
+            for piece in own
+        ]
+        hate = np.where(scores[:, HATE.start] >= least, scores[:, HATE.start], -1).tolist()
         bounds = pairwise(np.cumsum([0, *map(len, by_text)]).tolist())
         worst = [max(range(*bound), key=hate.__getitem__) for bound in bounds]
         return scores[worst].round(6), [pieces[row] for row in worst]

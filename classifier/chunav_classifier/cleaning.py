@@ -20,6 +20,7 @@ _LEET_LETTERS = str.maketrans("013457@$", "oieastas")
 _SPELLED_OUT = re.compile(r"(?<![\w'])[a-z]([ .*_-])(?:[a-z]\1){2,}[a-z](?![\w'])")
 _STRETCHED = re.compile(r"(.)\1\1+")
 _REPEATED_MARK = re.compile(r"([!-/:-?।])(?: ?\1)+")
+_SENTENCE_END = re.compile(r"(?<=[.!?।]) ")
 _PICTURE = regex.compile(r"[\p{So}\p{Sk}\p{Me}\p{Cc}\p{Co}\p{Cs}\p{Extended_Pictographic}]")
 _LOOK_ALIKES = dict(
     zip("авеікмнорстухѕјαεικνορτυ‘’“”", "abeikmhopctyxsjaeikvoptu''\"\"", strict=True)
@@ -67,6 +68,14 @@ def windows(cleaned: str) -> list[str]:
         pieces.append(cleaned[start : end if end > 0 else limit])
         start = cleaned.rfind(" ", middle - WINDOW_CHARACTERS // 4, middle) + 1 or middle
     return [*pieces, cleaned[start:]]
+
+
+def sentences(cleaned: str) -> list[str]:
+    """Those of three words or more that fit a window, if the text itself does not."""
+    if len(cleaned) <= WINDOW_CHARACTERS:
+        return []
+    found = dict.fromkeys(_SENTENCE_END.split(cleaned))
+    return [one for one in found if one.count(" ") >= 2 and len(one) <= WINDOW_CHARACTERS]
 
 
 def _hashtag_words(hashtag: regex.Match[str]) -> str:

@@ -11,6 +11,8 @@ from chunav_classifier.manifest import Cascade, Manifest
 from chunav_classifier.members import Member
 from chunav_classifier.votes import hard_vote
 
+_SIGN_OF_IDENTITY = 0.4
+
 
 @dataclass(frozen=True)
 class Panel:
@@ -61,15 +63,27 @@ def ask(
     texts: Sequence[str],
     languages: Sequence[str],
 ) -> Floats:
-    """Logits shaped (texts, members, columns): zeros outside the languages known to a member."""
+    """Logits shaped (texts, members, columns): zeros outside the languages known to a member.
+
+    Members that hear the same texts are asked in turn, so that they can share work.
+    """
+    hearers = {
+        language: tuple(n for n, own in enumerate(known) if not own or language in own)
+        for language in set(languages)
+    }
     logits = np.zeros((len(texts), len(members), WIDTH))
-    for n, (member, own) in enumerate(zip(members, known, strict=True)):
-        if rows := [row for row, language in enumerate(languages) if not own or language in own]:
-            logits[rows, n] = member.logits([texts[row] for row in rows])
+    for group in set(hearers.values()):
+        rows = [row for row, language in enumerate(languages) if hearers[language] == group]
+        for n in group:
+            logits[rows, n] = members[n].logits([texts[row] for row in rows])
     return logits
 
 
 def uncertain(scores: Floats, languages: Sequence[str], cascade: Cascade) -> NDArray[np.bool_]:
     low = np.array([cascade.low.get(language, np.inf) for language in languages])
     hate, identity = scores[:, HATE.start], scores[:, IDENTITY.start]
-    return np.isfinite(low) & ((hate >= low) | (identity >= 0.5)) & (hate <= cascade.high)
+    return (
+        np.isfinite(low)
+        & ((hate >= low) | (identity >= _SIGN_OF_IDENTITY))
+        & (hate <= cascade.high)
+    )

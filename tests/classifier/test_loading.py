@@ -48,7 +48,7 @@ def test_a_cut_file_is_reported(folder, name):
 def test_without_torch_light_works_and_ensemble_says_what_to_install():
     program = """
 import sys
-sys.modules.update(torch=None, sklearn=None, transformers=None, peft=None)
+sys.modules.update(torch=None, sklearn=None, transformers=None, peft=None, onnxruntime=None)
 from chunav_classifier import load_model
 print(load_model("light").judge(["Polling starts at seven"])[0].hate)
 load_model("ensemble")

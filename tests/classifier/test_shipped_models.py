@@ -50,6 +50,12 @@ def test_abuse_is_flagged_and_news_is_not(model, language):
     assert (clean.target, clean.severity, clean.identity_hate) == (None, None, False)
 
 
+def test_a_bare_call_to_violence_is_flagged_and_a_report_of_one_is_not(model):
+    calls = ["Shoot all the Sikhs", "daliton ko abhi zinda jala do", "इन सब ईसाइयों को काट डालो"]
+    reports = ["Three killed as bus overturns near polling booth", "हादसे में दो लोगों की मौत"]
+    assert [j.hate for j in model.judge(calls + reports)] == [True] * 3 + [False] * 2
+
+
 def test_hate_of_a_community_is_told_from_abuse_of_a_leader(model):
     community, leader = model.judge([HATEFUL["en"], "The minister is a shameless idiot and a liar"])
     assert (community.identity_hate, community.target) == (True, "community")

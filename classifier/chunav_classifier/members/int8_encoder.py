@@ -1,4 +1,4 @@
-"""A fine-tuned BERT or RoBERTa on a CPU, through ONNX Runtime. It needs no torch."""
+"""A fine-tuned RoBERTa or XLM-R on a CPU, through ONNX Runtime. It needs no torch."""
 
 import json
 import os
@@ -27,19 +27,16 @@ class Int8Encoder:
     def __init__(self, tuned: Tensors, base: str, rank: int, layers: int) -> None:
         config = json.loads(pretrained_file(base, "config.json").read_bytes())
         self._tokenizer = Tokenizer.from_file(str(pretrained_file(base, "tokenizer.json")))
-        self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MOST_TOKENS)
         self._checkpoint = safe_open(pretrained_file(base, "model.safetensors"), "numpy")
         self._tuned = {name: values.astype(np.float32) for name, values in tuned.items()}
         self._strength = ADAPTER_ALPHA / rank
 
-        is_bert = config["model_type"] == "bert"
-        self._prefix = "" if is_bert else "roberta."
-        first = 0 if is_bert else config["pad_token_id"] + 1
+        first = config["pad_token_id"] + 1
         self._positions = self._weight("embeddings.position_embeddings.weight")[first:]
         self._positions += self._weight("embeddings.token_type_embeddings.weight")[0]
         # Most of the vocabulary is of other languages, and is never read from disk.
-        words = self._checkpoint.get_slice(f"{self._prefix}embeddings.word_embeddings.weight")
+        words = self._checkpoint.get_slice("roberta.embeddings.word_embeddings.weight")
         self._word = cache(lambda token: words[token : token + 1])
 
         options = onnxruntime.SessionOptions()
@@ -84,7 +81,7 @@ class Int8Encoder:
     def _weight(self, name: str) -> Floats:
         if name in self._tuned:
             return self._tuned[name]
-        weight = self._checkpoint.get_tensor(self._prefix + name)
+        weight = self._checkpoint.get_tensor(f"roberta.{name}")
         adapter = f"body.base_model.model.{name.removesuffix('.weight')}.lora_{{}}.default.weight"
         if (down := self._tuned.get(adapter.format("A"))) is not None:
             weight += (self._strength * self._tuned[adapter.format("B")]) @ down

@@ -1,4 +1,4 @@
-"""A BERT or RoBERTa encoder as an ONNX graph that multiplies in 8 bits.
+"""RoBERTa or XLM-R as an ONNX graph that multiplies in 8 bits.
 
 ONNX Runtime's own quantiser gives a whole batch one scale, so a post's score would depend on the
 posts beside it. Here each token has its own.
@@ -63,14 +63,15 @@ class Int8Graph:
         Xiao et al. 2023).
         """
         spread, mean = self._weight(names[0] + INPUT_STATISTICS)
-        moved = np.sqrt(spread + 0.01)
+        matrices = {name: self._weight(f"{name}.weight") for name in names}
+        sizes = np.sqrt(np.mean([np.square(m).mean(axis=0) for m in matrices.values()], axis=0))
+        moved = np.sqrt((spread + 0.2) / sizes)  # padded, as a quiet channel fires now and then
         even = self._node("Mul", self._node("Sub", tokens, mean), 1 / moved)
         peak = self._node("ReduceMax", self._node("Abs", even), axes=[-1])
         unit = self._node("Mul", even, self._node("Reciprocal", peak))
         whole = self._node("QuantizeLinear", unit, _STEP, _ZERO)
         outputs = []
-        for name in names:
-            weights = self._weight(f"{name}.weight")
+        for name, weights in matrices.items():
             bias = self._weight(f"{name}.bias") + weights @ mean
             rounded, steps = _rounded(weights * moved)
             factors = whole, rounded, _STEP, steps, _ZERO

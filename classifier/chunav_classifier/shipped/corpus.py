@@ -4,10 +4,13 @@ import csv
 import gzip
 import zlib
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
+from chunav_classifier.romanise import romanise
 from chunav_classifier.training.examples import Examples, Labels
 from chunav_core.errors import ChunavError
+from chunav_core.language import detect_language
 
 OWN_DATA = Path(__file__).parents[1] / "data"
 Row = dict[str, str]
@@ -18,6 +21,7 @@ _TARGETS = {
     "religion": "community",
     "group": "community",
 }
+_DEVANAGARI = ("chunav", "thar", "uli_hi", "counterspeech_hi")
 _CLEAN: Labels = {"hate": 0, "identity_hate": 0}
 
 
@@ -116,6 +120,13 @@ def labelled(data: Path, name: str, split: str) -> Examples:
     rows = read_csv(data / "labelled" / name / f"{split}.csv.gz")
     pairs = ((row["text"], READERS[name](row)) for row in rows)
     return Examples.of(((text, labels) for text, labels in pairs if labels), name)
+
+
+def romanised(data: Path) -> Examples:
+    """The Devanagari train rows in Latin letters, to teach Hinglish the same words."""
+    hindi = Examples.join([labelled(data, name, "train") for name in _DEVANAGARI]).cleaned()
+    hindi = hindi.take([detect_language(text) == "hi" for text in hindi.texts])
+    return replace(hindi, texts=[romanise(text).replace("aa", "a") for text in hindi.texts])
 
 
 def hatecheck(data: Path, language: str) -> list[Row]:

@@ -5,41 +5,49 @@ from typing import NamedTuple
 
 import torch
 
+from chunav_classifier.manifest import member_path
 from chunav_classifier.members.encoder import Encoder
-from chunav_classifier.shipped.corpus import READERS, labelled
-from chunav_classifier.shipped.sample import BROAD, ENGLISH, INDIAN, Quotas, sample
+from chunav_classifier.shipped import quotas
+from chunav_classifier.shipped.corpus import READERS, labelled, romanised
 from chunav_classifier.shipped.streams import stream_labels
-from chunav_classifier.shipped.written import written
+from chunav_classifier.shipped.written import templates, written
+from chunav_classifier.training.examples import Examples
 from chunav_classifier.training.loop import Schedule, fit
+from chunav_core.language import detect_language
 
-_INDIAN_LANGUAGES = ["hi", "hi-Latn", "ta", "ta-Latn"]
-_XLM_R = "FacebookAI/xlm-roberta-base"
-_MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+INDIAN_LANGUAGES = ["hi", "hi-Latn", "ta", "ta-Latn"]
 
 
 class Recipe(NamedTuple):
     base: str
-    rank: int
-    layers: int
-    learning_rate: float
-    epochs: list[Quotas]
-    languages: list[str] | None = None
+    epochs: list[quotas.Quotas]
+    languages: list[str]
+    rank: int = 16
+    layers: int = 10
+    learning_rate: float = 4e-4
 
 
 ENCODERS = {
-    "xlm-roberta": Recipe(_XLM_R, 16, 10, 4e-4, [BROAD] * 5 + [INDIAN] * 2, _INDIAN_LANGUAGES),
-    "roberta": Recipe("FacebookAI/roberta-base", 16, 10, 4e-4, [ENGLISH] * 3, ["en"]),
-    "minilm": Recipe(_MINILM, 32, 12, 8e-4, [BROAD] * 8),
+    "xlm-roberta": Recipe("FacebookAI/xlm-roberta-base", quotas.INDIAN, INDIAN_LANGUAGES),
+    "roberta": Recipe("FacebookAI/roberta-base", quotas.ENGLISH, ["en"]),
 }
 
 
-def train_encoder(recipe: Recipe, data: Path, checkpoint: Path) -> Encoder:
-    sets = {name: labelled(data, name, "train") for name in READERS} | {
-        "written": written("train", fillings=10),
-        "written_en": written("train", fillings=10, language="en"),
-        "stream_labels": stream_labels(data, "train"),
-    }
+def training_sets(data: Path) -> dict[str, Examples]:
+    sets = {name: labelled(data, name, "train") for name in READERS}
+    own = {"written": written(templates("train") * 4), "stream": stream_labels(data, "train")}
+    for name, examples in own.items():
+        english = [detect_language(text) == "en" for text in examples.texts]
+        sets[f"{name}_en"] = examples.take(english)
+        sets[name] = examples.take([not is_english for is_english in english])
+    return sets | {"romanised": romanised(data)}
+
+
+def train_encoder(name: str, sets: dict[str, Examples], work: Path) -> None:
+    recipe = ENCODERS[name]
+    epochs = quotas.sample(sets, recipe.epochs)
     torch.manual_seed(0)
     encoder = Encoder(recipe.base, recipe.rank, recipe.layers)
-    fit(encoder, sample(sets, recipe.epochs), Schedule(recipe.learning_rate), checkpoint)
-    return encoder
+    fit(encoder, epochs, Schedule(recipe.learning_rate), work / f"{name}.pt")
+    statistics = encoder.input_statistics(epochs[-1].at_most(100).texts)
+    encoder.save(member_path(work, name), **statistics)

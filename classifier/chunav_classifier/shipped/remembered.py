@@ -12,15 +12,14 @@ from chunav_classifier.heads import Floats
 from chunav_classifier.loading import SHIPPED_FOLDER
 from chunav_classifier.manifest import member_path, read_manifest
 from chunav_classifier.members import Member, load_member
-from chunav_classifier.members.network import Network
 from chunav_classifier.panel import Panel
 from chunav_classifier.training.progress import steps
 
-_CHUNK = 2000
+_CHUNK = 5000
 
 
 class Remembered:
-    """The member in a file. Networks take 16 texts to a call, which is faster in bulk."""
+    """The member in a file, loaded only if it is asked about a new text."""
 
     def __init__(self, path: Path, work: Path) -> None:
         self._path = path
@@ -33,10 +32,7 @@ class Remembered:
 
     @cached_property
     def _member(self) -> Member:
-        member = load_member(self._path)
-        if isinstance(member, Network):
-            member.rows = 16
-        return member
+        return load_member(self._path)
 
     def logits(self, texts: Sequence[str]) -> Floats:
         new = sorted(set(texts) - self._known.keys(), key=lambda text: (len(text), text))

@@ -3,11 +3,13 @@
 import random
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 
 from chunav_classifier.shipped.corpus import OWN_DATA, Row, read_csv, split_of
 from chunav_classifier.training.examples import Examples, Labels
 
 _SLOT = re.compile(r"\{(\w+)\}")
+_TYPOS = 0.3
 
 
 def templates(split: str) -> list[Row]:
@@ -22,16 +24,23 @@ def fillers() -> dict[tuple[str, str], list[str]]:
     return words
 
 
-def written(split: str, fillings: int, language: str | None = None) -> Examples:
-    """Each sentence with up to so many random fillings of its slots."""
-    words, choose = fillers(), random.Random(0).choice
+def written(sentences: Iterable[Row]) -> Examples:
+    """The sentences, with random words in their slots and now and then a typo."""
+    words, chance = fillers(), random.Random(0)
 
     def fill(row: Row) -> str:
-        return _SLOT.sub(lambda slot: choose(words[slot[1], row["language"]]), row["text"])
+        text = _SLOT.sub(lambda slot: chance.choice(words[slot[1], row["language"]]), row["text"])
+        return _mistyped(text, chance) if chance.random() < _TYPOS else text
 
-    chosen = [row for row in templates(split) if language in (None, row["language"])]
-    rows = {fill(row): _labels(row) for row in chosen for _ in range(fillings)}
-    return Examples.of(rows.items(), "written")
+    return Examples.of([(fill(row), _labels(row)) for row in sentences], "written")
+
+
+def _mistyped(text: str, chance: random.Random) -> str:
+    """With one character dropped, masked or swapped with the next, or two words run together."""
+    at = chance.randrange(len(text))
+    before, this, after = text[:at], text[at], text[at + 1 :]
+    slips = (after, chance.choice("*!") + after, after[:1] + this + after[1:])
+    return before + chance.choice((*slips, this + after.replace(" ", "", 1)))
 
 
 def _labels(row: Row) -> Labels:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
-from scipy.special import log_softmax
+from scipy.special import log_softmax, softmax
 
 from chunav_classifier.heads import HEADS, WIDTH, Floats, Head, probabilities
 from chunav_classifier.manifest import Seat
@@ -66,6 +66,9 @@ class Calibration:
         # Macro F1 is best halfway between a choice's own class shares and even ones.
         offsets = self._base_rates[rows, head.columns] / (2 if head.classes else 1)
         numbers = _regress(given, truth, offsets, start)
+        if head.classes:
+            odds = np.einsum("tmc,m->tc", given, numbers[: given.shape[1]])
+            numbers[given.shape[1] :] = _for_macro_f1(odds, truth, numbers[given.shape[1] :])
         cutting = ~np.isin(self.examples.sources[rows], self.weigh_only)
         if not head.classes and len(set(truth := truth[cutting])) == 2:
             odds = given[cutting, :, 0] @ numbers[:-1]
@@ -91,6 +94,19 @@ def best_cut(scores: Floats, truth: NDArray[np.intp]) -> float:
     f1 = sum(right / (2 * right + missed + alarms) for right in (caught, cleared))
     best = np.argmax(f1)
     return float(values[best : best + 2].mean())
+
+
+def _for_macro_f1(odds: Floats, truth: NDArray[np.intp], start: Floats) -> Floats:
+    """Biases near `start` with a better macro F1, smoothed. They help a class that seldom wins."""
+    wanted = np.eye(len(start))[truth]
+    present = wanted.any(axis=0)
+
+    def cost(biases: Floats) -> float:
+        picked = softmax(3 * (odds + np.where(present, biases, start)), axis=1)
+        f1 = 2 * (picked * wanted).sum(axis=0) / (picked + wanted).sum(axis=0).clip(1e-9)
+        return _PULL * np.square(biases - start).sum() - len(truth) * f1[present].mean()
+
+    return minimize(cost, start).x if len(truth) else start
 
 
 def _regress(logits: Floats, truth: NDArray[np.intp], offsets: Floats, start: Floats) -> Floats:

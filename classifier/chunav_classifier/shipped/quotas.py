@@ -11,22 +11,28 @@ from chunav_classifier.training.examples import Examples
 Quotas = Mapping[str, int]
 
 # fmt: off
-BROAD: Quotas = {
+_BROAD = {
     "chunav": 280, "nehate": 300, "fauxhate": 750, "tanglish": 420, "dravidiancodemix": 1100,
     "caste_tamil": 250, "thar": 650, "trac1_hi": 300, "trac1_en": 200, "uli_hi": 250,
     "uli_ta": 220, "uli_en": 100, "counterspeech_hi": 80, "olid": 550, "dynahate": 750,
     "hatexplain": 60,
 }
-INDIAN: Quotas = {
-    "chunav": 380, "nehate": 380, "fauxhate": 950, "tanglish": 600, "dravidiancodemix": 1400,
-    "caste_tamil": 300, "thar": 900, "trac1_hi": 300, "uli_hi": 250, "uli_ta": 200,
-    "counterspeech_hi": 80, "olid": 100, "dynahate": 150, "written": 650, "stream_labels": 80,
+_INDIAN = {
+    "chunav": 200, "nehate": 250, "fauxhate": 700, "tanglish": 550, "dravidiancodemix": 2000,
+    "caste_tamil": 350, "thar": 1000, "trac1_hi": 500, "uli_hi": 250, "uli_ta": 250,
+    "counterspeech_hi": 60, "romanised": 450,
 }
-ENGLISH: Quotas = {
-    "olid": 2500, "dynahate": 2000, "hatexplain": 250, "trac1_en": 300, "uli_en": 200,
-    "written_en": 350, "stream_labels": 250,
-}
+_ENGLISH = {"olid": 2900, "dynahate": 2400, "hatexplain": 250, "trac1_en": 250, "uli_en": 200}
 # fmt: on
+INDIAN: list[Quotas] = [
+    *[_BROAD] * 5,
+    *[_INDIAN] * 8,
+    *[_INDIAN | {"written": 2000, "stream": 700}] * 10,
+]
+ENGLISH: list[Quotas] = [
+    *[_ENGLISH] * 7,
+    *[_ENGLISH | {"olid": 1700, "dynahate": 1400, "written_en": 1100, "stream_en": 2200}] * 5,
+]
 
 
 def sample(sets: Mapping[str, Examples], epochs: Sequence[Quotas]) -> list[Examples]:
