@@ -71,6 +71,10 @@ class Deletion(msgspec.Struct, frozen=True, kw_only=True):
     source: str
     id: str
 
+    def __post_init__(self) -> None:
+        if len(self.id) > MAX_FIELD:  # no post has such an id, and Kafka might never take it
+            raise ValueError(f"the id is longer than {MAX_FIELD:,} characters")
+
     @property
     def key(self) -> str:
         return digest(self.source, self.id, "")

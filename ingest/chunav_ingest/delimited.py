@@ -46,7 +46,8 @@ def read_delimited(lines: Iterator[Line], required: Sequence[Names]) -> Iterator
             head.append(line)
         if len(filled) == HEADER_SEARCH or len(head) == _MAX_LINES_IN_HEAD:
             break
-    delimiter, header = _find_layout([head[i].text for i in filled], required)
+    texts = [head[i].text.replace(_RETURN, " ") for i in filled]
+    delimiter, header = _find_layout(texts, required)
     body = chain(head[filled[header.position] + 1 :], lines)
     records = _records(body, delimiter, len(header.keys))
     first = list(islice(records, HEADER_SEARCH))
@@ -104,6 +105,8 @@ def _records(lines: Iterator[Line], delimiter: str, width: int) -> Iterator[_Rec
             size = len(line.text) + (size if taken else 0)
             taken.append(line)
             yield line.text
+            if taken and again:  # the quote is open, and the lines to come have failed to close one
+                return
 
     def whole_row(line: Line) -> bool:
         # Much TSV is written with no quoting, so a quote there may be just a character.

@@ -1,7 +1,7 @@
 """What each row of a file says, before its time and identity are settled."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
@@ -14,8 +14,9 @@ from chunav_ingest.formats.cells import mend
 from chunav_ingest.formats.exports import TEXT_NAMES, Export, Recogniser
 from chunav_ingest.formats.markup import plain_text
 from chunav_ingest.formats.tweets import issued_at
+from chunav_ingest.head import take_head
 from chunav_ingest.rows import BadRow, MissingColumn, Record, Row, missing_column
-from chunav_ingest.tables import KEY_SEARCH, Progress, read_records
+from chunav_ingest.tables import Progress, read_records
 
 FIELDS = ("text", "id", "time", "author", "location", "geotag", "url")
 _X_PAGE = {"includes", "__twarc", "matching_rules"}
@@ -68,7 +69,7 @@ class Drafts:
         records = read_records(self._path, list(named.values()), self._on_progress)
         items = filter(None, map(self._item, records))
         try:
-            head = list(islice(items, KEY_SEARCH))
+            head = take_head(items)
             drafts = [item for item in head if isinstance(item, Draft)]
             if drafts and not any(isinstance(item, Post) for item in head):
                 self._check(drafts, named)
@@ -96,7 +97,10 @@ class Drafts:
         if export.name:
             self.exports[export.name] = export.caution
         if export.kind == "deletion":
-            return Deletion(source=export.source, id=parts["id"])
+            try:
+                return Deletion(source=export.source, id=parts["id"])
+            except ValueError as error:
+                return Draft(row, export, parts).rejected(str(error))
         if export.kind == "post":
             mend(parts)
         if export.escaped_newlines:

@@ -5,7 +5,7 @@ import io
 import re
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, count, islice
+from itertools import chain, count
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
@@ -14,6 +14,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 from chunav_core.errors import ChunavError
 from chunav_ingest.delimited import read_delimited
 from chunav_ingest.formats import whatsapp
+from chunav_ingest.head import take_head
 from chunav_ingest.json_document import read_json_document
 from chunav_ingest.json_lines import read_json_lines
 from chunav_ingest.parquet import read_parquet
@@ -35,7 +36,6 @@ __all__ = ["BadRow", "Row", "read_records", "read_rows"]
 Progress = Callable[[int], None]
 Items = Iterator[Row | Record | BadRow]
 
-KEY_SEARCH = 1_000  # objects
 MAX_COPIED = 4_000_000_000  # bytes of a workbook, zip or Parquet file that is unpacked to disk
 _GZIP, _ZIP, _PARQUET, _OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0"
 _PACKED = re.compile(r"(?!__MACOSX/).*\.([ct]sv|txt|(nd)?jsonl?|xlsx|parquet)(\.gz)?", re.I)
@@ -55,7 +55,7 @@ def read_rows(
     """
     items = read_records(path, required, on_progress)
     rows = (item.flattened() if isinstance(item, Record) else item for item in items)
-    head = list(islice(rows, KEY_SEARCH))
+    head = take_head(rows)
     keys = dict.fromkeys(key for row in head if isinstance(row, Row) for key in row.values)
     for names in required:
         if keys and not has_column(keys, names):

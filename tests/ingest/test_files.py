@@ -187,3 +187,15 @@ def test_a_tweet_as_other_collectors_save_it(file, content):
 @pytest.mark.parametrize("created", ["2024-04-19", "1713508200000", "2024-04-19T06:30Z"])
 def test_a_time_column_completes_a_date_alone(file, created):
     assert [p.created_at for p in file(f"created_at,time,text\n{created},12:00:00,a")] == [NOON]
+
+
+def test_a_deletion_with_an_endless_id_is_rejected_alone(file):
+    notices = ({"delete": {"status": {"id_str": id}}} for id in ("1" * 2_000_000, TWEET))
+    bad, deletion = file("\n".join(map(json.dumps, notices)))
+    assert (bad.line, bad.reason) == (1, "the id is longer than 2,000 characters")
+    assert deletion.id == TWEET
+
+
+def test_a_row_can_be_rejected_under_a_header_with_a_carriage_return(file):
+    bad, post = file('Reports\nid,"booth\rname",text\n1,a,\n2,b,two\n')
+    assert (bad.reason, post.text) == ("the text is empty", "two")

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from chunav_core.errors import ChunavError
-from chunav_ingest import json_document
-from chunav_ingest.rows import MAX_LINE
+from chunav_ingest import head, json_document
+from chunav_ingest.rows import MAX_LINE, Record
 from chunav_ingest.tables import BadRow, read_rows
 
 TEXTS = st.text(st.sampled_from('ab वोட்,;|\t"\n'), min_size=1).map(lambda text: f"x{text}x")
@@ -182,3 +182,22 @@ def test_a_workbooks_line_breaks_are_line_breaks(tmp_path):
         workbook.active.append([text])
     workbook.save(saved)
     assert read(tmp_path, saved.getvalue()) == ["one\ntwo"]
+
+
+def test_lines_that_each_leave_a_quote_open_are_read_only_a_few_times(tmp_path, monkeypatch):
+    parsed, reader = [], csv.reader
+
+    def counting(lines, **options):
+        return reader((parsed.append(line) or line for line in lines), **options)
+
+    monkeypatch.setattr(csv, "reader", counting)
+    content = "id,text\n" + '1","open\n' * 3_000 + '2,"two\nlines"\n'
+    assert read(tmp_path, content) == ['"open'] * 3_000 + ["two\nlines"]
+    assert len(parsed) < 5 * 3_000
+
+
+def test_few_large_rows_are_held_and_none_is_lost(monkeypatch):
+    monkeypatch.setattr(head, "MOST_BYTES", 25_000)
+    rows = [Record(n, {"text": "a", "notes": [{"body": "x" * 10_000}]}) for n in range(9)]
+    rest = iter(rows)
+    assert (head.take_head(rest), list(rest)) == (rows[:3], rows[3:])
