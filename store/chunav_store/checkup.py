@@ -3,18 +3,15 @@
 import os
 import shutil
 from collections.abc import Collection
-from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 import sqlalchemy as sa
-from alembic.migration import MigrationContext
-from alembic.script import ScriptDirectory
 from sqlalchemy.exc import DBAPIError
 
 from chunav_core.errors import ChunavError
-from chunav_store import migrations
 from chunav_store.database import Database, among
+from chunav_store.migrations import known_revisions, stored_revision
 from chunav_store.schema.posts import dropped, posts
 
 Schema = Literal["none", "older", "current", "newer"]
@@ -34,23 +31,11 @@ class Condition(NamedTuple):
     free: int | None  # on its disk, which Postgres does not tell
 
 
-class _NoMigration(Exception):
-    pass
-
-
 class Untouched(Database):
     """Connects as any command does, but not until it is asked something."""
 
     def __init__(self, url: str) -> None:
-        self._is_ready = False
-        with suppress(_NoMigration):
-            super().__init__(url)
-        self._is_ready = True
-
-    def transaction(self) -> AbstractContextManager[sa.Connection]:  # type: ignore[override]
-        if not self._is_ready:
-            raise _NoMigration
-        return super().transaction()
+        super().__init__(url, migrate=False)
 
     def condition(self) -> Condition:
         """Raises ChunavError if it cannot be read."""
@@ -72,11 +57,9 @@ class Untouched(Database):
         return Condition(schema, is_writable, size, shutil.disk_usage(path.parent).free)
 
     def _schema(self) -> Schema:
-        scripts = ScriptDirectory(str(Path(migrations.__file__).parent))
-        newest, *older = (script.revision for script in scripts.walk_revisions())
+        *older, newest = known_revisions()
         with self.transaction() as connection:
-            options = {"version_table": migrations.VERSION_TABLE}
-            found = MigrationContext.configure(connection, opts=options).get_current_revision()
+            found = stored_revision(connection)
         if found is None:
             return "none"
         return "current" if found == newest else "older" if found in older else "newer"

@@ -36,9 +36,12 @@ class Database:
 
     With `bulk`, SQLite waits for the disk only now and then, and on `close`. A kill loses nothing,
     but a power cut may undo the last few transactions, so the caller must be able to repeat them.
+    Without `migrate`, nothing is opened or changed until it is asked something.
     """
 
-    def __init__(self, url: str, *, must_exist: bool = False, bulk: bool = False) -> None:
+    def __init__(
+        self, url: str, *, must_exist: bool = False, bulk: bool = False, migrate: bool = True
+    ) -> None:
         self.url = _parse(url)
         self.name = self.url.set(query={}).render_as_string(hide_password=True)
         backend = self.url.get_backend_name()
@@ -56,11 +59,12 @@ class Database:
         elif bulk:
             sa.event.listen(self._engine, "connect", _begin_bulk)
             sa.event.listen(self._engine, "close", _end_bulk)
-        try:
-            with self.transaction() as connection:
-                upgrade(connection)
-        except DBAPIError as error:
-            raise ChunavError(self._explain(error)) from None
+        if migrate:
+            try:
+                with self.transaction() as connection:
+                    upgrade(connection)
+            except DBAPIError as error:
+                raise ChunavError(self._explain(error)) from None
 
     @contextmanager
     def transaction(self) -> Iterator[sa.Connection]:

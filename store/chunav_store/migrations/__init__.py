@@ -11,11 +11,19 @@ _FOLDER = Path(__file__).parent
 _LOCK = 0x6368756E6176  # "chunav"
 
 
+def known_revisions() -> list[str]:
+    """Oldest first."""
+    return sorted(path.name.partition("_")[0] for path in _FOLDER.glob("versions/*_*.py"))
+
+
+def stored_revision(connection: sa.Connection) -> str | None:
+    is_made = sa.inspect(connection).has_table(VERSION_TABLE)
+    return connection.scalar(sa.text(f"SELECT * FROM {VERSION_TABLE}")) if is_made else None
+
+
 def upgrade(connection: sa.Connection) -> None:
     """Migrate within the caller's transaction. Processes that start together take turns."""
-    revisions = sorted(path.name.partition("_")[0] for path in _FOLDER.glob("versions/*_*.py"))
-    is_made = sa.inspect(connection).has_table(VERSION_TABLE)
-    current = connection.scalar(sa.text(f"SELECT * FROM {VERSION_TABLE}")) if is_made else None
+    revisions, current = known_revisions(), stored_revision(connection)
     if current == revisions[-1]:
         return
     if current and current not in revisions:
