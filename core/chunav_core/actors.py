@@ -8,6 +8,7 @@ from itertools import chain, compress, count
 import regex
 
 from chunav_core.memo import Memo
+from chunav_core.phrases import tag_parts
 from chunav_core.reposts import without_credit
 from chunav_core.settings.actors import ActorSettings
 from chunav_core.spelling import fold, uninflected
@@ -22,7 +23,6 @@ _NOBODY = ""  # whom a namesake names
 _DOTTED = r"(?:\p{L}\p{M}?\.){2,9}(?:\p{Latin}\b|[\p{Lo}\p{M}]+)?"
 # Initials (B.J.P, தி.மு.க) are one word, and a phrase does not run across a stop.
 _PIECE = regex.compile(r"[#@]\w+|" + _DOTTED + r"|[\p{L}\p{M}\p{N}]+|[,;:!?।|/]|(?<=\w{4})\.$")
-_TAG_PART = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|[\p{Lo}\p{M}]+")  # Vote|For|AAP
 _HONORIFICS = ("ji", "जी")  # two characters each
 _SHORTEST_INSIDE_TAG = 7  # letters; "modi" is inside #commodity
 
@@ -102,7 +102,7 @@ class ActorMatcher:
         return frozenset(f for f in forms if self._politicians & self._named.get((f,), set()))
 
     def _read_hashtag(self, tag: str) -> list[_Forms]:
-        parts = _TAG_PART.findall(tag)
+        parts = tag_parts([tag])
         if len(parts) > 1:
             if (whole := fold("".join(parts))) in self._vocabulary:
                 return [frozenset([whole])]

@@ -1,1 +1,1 @@
-"""The pipeline, its two runners, and topics."""
+"""The pipeline, its runners, topics and alerts."""

@@ -16,10 +16,11 @@ from chunav_store.questions.browse import dropped_counts
 from chunav_store.questions.listing import find_posts
 from chunav_store.questions.selection import Selection
 from chunav_store.questions.trends import trends
-from chunav_store.schema.posts import actor_rollups, dropped, mentions, posts, rollups
+from chunav_store.schema.posts import posts
 from chunav_store.writing.deletions import TOMBSTONE_LIFE, expire_tombstones
 from chunav_store.writing.posts import JudgedPost, apply_batch, unseen
 from chunav_stream.pipeline import Pipeline
+from tests.support.contents import contents
 from tests.support.posts import NOON, judged, post
 
 LATER = NOON + timedelta(minutes=9)
@@ -110,17 +111,6 @@ def invent_events(rng):
             yield version.post if rng.random() < 0.15 else version
         if rng.random() < 0.25:
             yield deletion(id)
-
-
-def contents(database):
-    columns = [c for c in posts.c if c.name not in ("seq", "stored_at", "deleted_at")]
-    queries = [
-        sa.select(*columns, posts.c.deleted_at.is_(None)),
-        sa.select(posts.c.key, mentions.c.actor).where(mentions.c.seq == posts.c.seq),
-        *(table.select() for table in (rollups, actor_rollups, dropped)),
-    ]
-    rows = [sorted(map(repr, database.rows(query))) for query in queries]
-    return rows, dropped_counts(database, Selection())
 
 
 @pytest.mark.parametrize("seed", range(3))

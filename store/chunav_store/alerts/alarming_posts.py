@@ -9,7 +9,7 @@ from chunav_core.identities import labelled
 from chunav_core.post import UNDATED
 from chunav_store.alerts.series import SERIES_COLUMNS, posted_within
 from chunav_store.database import Database
-from chunav_store.schema.posts import merged_messages, posts
+from chunav_store.schema.posts import posts
 
 # What an alarm says of its posts.
 TOLD_COLUMNS = (*posts.c["seq", "created_at", "bucket", "source", "author"], *SERIES_COLUMNS)
@@ -28,12 +28,6 @@ def pasted_posts(database: Database, since: datetime, now: datetime, accounts: i
     widespread = widespread.having(sa.func.count(posts.c.author.distinct()) >= accounts)
     query = sa.select(posts.c.message, *TOLD_COLUMNS).where(*counted)
     return database.rows(query.where(posts.c.message.in_(widespread)).order_by("created_at"))
-
-
-def former_names(database: Database, message: str) -> list[str]:
-    """What a message, or a part of it, was called before later copies joined it."""
-    query = sa.select(merged_messages.c.was).filter_by(message=int(message, 16))
-    return [f"{was:016x}" for (was,) in database.rows(query)]
 
 
 def post_text(database: Database, seq: int) -> str:

@@ -42,6 +42,12 @@ def current_name(database: Database, message: str) -> str:
     return next((_name(now) for (now,) in database.rows(query)), message)
 
 
+def former_names(database: Database, message: str) -> list[str]:
+    """What a message, or a part of it, was called before later copies joined it."""
+    query = sa.select(merged_messages.c.was).filter_by(message=int(message, 16))
+    return [_name(was) for (was,) in database.rows(query)]
+
+
 def _name(message: int) -> str:
     return f"{message:016x}"
 

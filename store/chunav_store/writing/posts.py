@@ -140,9 +140,8 @@ def _find(
     *columns: sa.ColumnElement[Any],
 ) -> dict[str, PostRow]:
     key, edited_at = table.c["key", "edited_at"]
-    # Locked, so that a topic given meanwhile cannot move the counts from under us.
     query = sa.select(key, edited_at, *columns).where(among(connection, key, keys))
-    return {row["key"]: row for row in connection.execute(query.with_for_update()).mappings()}
+    return {row["key"]: row for row in connection.execute(query).mappings()}
 
 
 def _is_kept(version: PostRow) -> bool:

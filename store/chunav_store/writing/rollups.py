@@ -31,7 +31,10 @@ def bucket_of(time: datetime) -> int:
 def recount(
     connection: sa.Connection, added: Iterable[PostRow], removed: Iterable[PostRow] = ()
 ) -> None:
-    """Add and take away posts. A post that changes is removed as it was and added as it is."""
+    """Add and take away posts. A post that changes is removed as it was and added as it is.
+
+    Call it within `Database.writing`, or a summary made meanwhile could miss the change.
+    """
     overall: _Changes = {}
     by_actor: _Changes = {}
     verdict_of = itemgetter(*_VERDICT)
@@ -78,7 +81,7 @@ def _gather(changes: _Changes, key: tuple[Any, ...], counts: tuple[int, ...]) ->
 
 
 def _apply(connection: sa.Connection, table: sa.Table, fresh: sa.Table, changes: _Changes) -> None:
-    # Sorted, so that writers take row locks in one order and cannot deadlock.
+    # In the order of the key, so that neighbouring rows are written together.
     rows = [key + counts for key, counts in sorted(changes.items()) if any(counts)]
     add_rows(connection, table, rows, summing=COUNTS)
     add_rows(connection, fresh, rows)

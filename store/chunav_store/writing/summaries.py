@@ -36,8 +36,6 @@ def summarise(database: Database, *, above: int = 0) -> None:
     if not database.rows(sa.select(fresh_rollups.c.bucket).offset(above).limit(1)):
         return
     with database.writing() as connection:
-        if connection.dialect.name != "sqlite":  # topics are given without waiting for a turn
-            connection.exec_driver_sql("LOCK fresh_rollups, fresh_actor_rollups IN EXCLUSIVE MODE")
         for seconds, facets, table in SUMMARIES:
             fresh = _fresh(facets)
             keys = [_floor(fresh.c.bucket, seconds), *fresh.c[*facets, "target"]]

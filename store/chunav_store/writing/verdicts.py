@@ -83,7 +83,7 @@ def _replace_verdicts(
     """A post that was edited or erased while it was being judged is left as it is."""
     with database.writing() as connection:
         query = sa.select(*posts.c["seq", "text", "model"], *COUNTED_COLUMNS)
-        query = query.where(among(connection, posts.c.seq, texts)).with_for_update()
+        query = query.where(among(connection, posts.c.seq, texts))
         old = [
             row
             for row in connection.execute(query).mappings()

@@ -8,10 +8,11 @@ from typing import Any
 from chunav_core.campaign import Campaign
 from chunav_core.settings.alerts import Kind
 from chunav_core.states import STATES
-from chunav_store.alerts.alarming_posts import former_names, pasted_posts
+from chunav_store.alerts.alarming_posts import pasted_posts
 from chunav_store.alerts.incidents import Alarm
 from chunav_store.alerts.phrase_hits import recent_hits
 from chunav_store.database import Database
+from chunav_store.writing.messages import former_names
 from chunav_stream.alerts.figures import Describer, main_states
 
 WINDOW = timedelta(hours=1)
