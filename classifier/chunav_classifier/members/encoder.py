@@ -58,7 +58,7 @@ class Encoder(Network):
 
         with ExitStack() as hooks:
             for name, layer in self.body.get_base_model().named_modules():
-                if isinstance(layer, LoraLayer):
+                if hasattr(layer, "lora_A"):
                     hooks.enter_context(layer.register_forward_pre_hook(partial(record, name)))
             with autocast():
                 for ids in self.encode(texts):

@@ -18,7 +18,7 @@ from chunav_classifier.members import Tensors
 from chunav_classifier.members.int8_graph import Int8Graph
 from chunav_classifier.members.pretrained import ADAPTER_ALPHA, MOST_TOKENS, pretrained_file
 
-_TOKENS_IN_A_CALL = 192  # more spill out of a core's cache
+_TOKENS_IN_A_CALL = 384  # enough to repay reading the weights from memory
 
 
 class Int8Encoder:

@@ -21,7 +21,7 @@ from chunav_core.language import COVERED
 
 # First-stage scores between these reach the encoders. English, being most of a stream, sets the
 # speed; the others are low enough that the cascade changes almost no flag.
-_LOW = {"en": 0.2, "hi": 0.06, "hi-Latn": 0.06, "ta": 0.15, "ta-Latn": 0.06}
+_LOW = {"en": 0.3, "hi": 0.1, "hi-Latn": 0.06, "ta": 0.15, "ta-Latn": 0.06}
 _HIGH = 0.99
 
 
