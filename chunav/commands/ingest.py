@@ -12,7 +12,7 @@ from chunav.terminal import say
 if TYPE_CHECKING:
     from chunav_core.campaign import Campaign
     from chunav_ingest.broker_settings import BrokerSettings
-    from chunav_stream.monitor import Monitor
+    from chunav_stream.monitoring.monitor import Monitor
 
 
 def ingest(
@@ -42,7 +42,7 @@ def ingest(
     if not files:
         if timezone or date_order or columns or rejects:
             raise ChunavError("--timezone, --date-order, --column and --rejects need a FILE")
-        from chunav_stream.monitor import Monitor
+        from chunav_stream.monitoring.monitor import Monitor
 
         _ingest_live(campaign, settings, db, Monitor(metrics_host, metrics_port))
         return

@@ -20,8 +20,8 @@ def worker(
     from chunav_ingest.broker_settings import BrokerSettings
     from chunav_store.database import Database
     from chunav_stream.guarded import GuardedPipeline
-    from chunav_stream.monitor import Monitor
-    from chunav_stream.worker import Worker
+    from chunav_stream.kafka.worker import Worker
+    from chunav_stream.monitoring.monitor import Monitor
 
     campaign = options.open_campaign(campaign_file)
     settings = BrokerSettings.from_environment(broker)

@@ -19,7 +19,7 @@ from chunav_core.post import Event, Post
 from chunav_store.database import Database
 from chunav_store.leases import take_lease
 from chunav_store.rehearsal import Rehearsal, Rehearsed
-from chunav_stream import metrics
+from chunav_stream.monitoring import metrics
 from chunav_stream.pipeline import Pipeline
 from chunav_stream.tally import Tally
 

@@ -13,7 +13,9 @@ from tests.support.platforms import write_campaign
 from tests.support.posts import post, write_posts
 from tests.support.processes import dashboard_answers, free_port, patched, wait_until
 
-QUICK_PROBES = "from chunav_stream import health as h; h.PROBE_SECONDS, h.SILENT_SECONDS = 0.5, 4"
+QUICK_PROBES = (
+    "from chunav_stream.monitoring import health as h; h.PROBE_SECONDS, h.SILENT_SECONDS = 0.5, 4"
+)
 
 
 @pytest.mark.parametrize("outage", ["hanging", "down"])

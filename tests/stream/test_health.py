@@ -2,8 +2,8 @@ import threading
 import time
 
 from chunav_core.pulse import Pulse
-from chunav_stream import health
-from chunav_stream.health import STUCK_SECONDS, Health
+from chunav_stream.monitoring import health
+from chunav_stream.monitoring.health import STUCK_SECONDS, Health
 from tests.support.processes import wait_until
 
 

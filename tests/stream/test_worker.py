@@ -113,7 +113,7 @@ def test_a_worker_reports_and_outlives_a_broker_crash(chunav, kafka, env, ingest
             )
 
     ingest([0])
-    quick_reports = patched("from chunav_stream import lag; lag._REPORT_SECONDS = 0.3")
+    quick_reports = patched("from chunav_stream.kafka import lag; lag._REPORT_SECONDS = 0.3")
     worker = chunav.start("worker", env=env, command=quick_reports)
     wait_until(lambda: stored(env) == 1)
     wait_until(lambda: lag() < 3)

@@ -18,12 +18,12 @@ from chunav_ingest.kafka_clients import BrokerUnavailable
 from chunav_ingest.producer import Producer
 from chunav_ingest.records import POSTS_PER_RECORD, pack, unpack
 from chunav_store.database import DatabaseUnavailable
-from chunav_stream import metrics
-from chunav_stream.faust_app import build_app, last_fetch
 from chunav_stream.guarded import GuardedPipeline
-from chunav_stream.health import SILENT_SECONDS
 from chunav_stream.jobs import start_jobs
-from chunav_stream.lag import LagReporter
+from chunav_stream.kafka.faust_app import build_app, last_fetch
+from chunav_stream.kafka.lag import LagReporter
+from chunav_stream.monitoring import metrics
+from chunav_stream.monitoring.health import SILENT_SECONDS
 from chunav_stream.tally import Tally
 
 log = logging.getLogger(__name__)

@@ -15,8 +15,8 @@ from chunav_core.pulse import Pulse
 from chunav_ingest.broker_settings import BrokerSettings
 from chunav_ingest.sources.source import Source
 from chunav_store.database import Database
-from chunav_stream import metrics
-from chunav_stream.health import Health, Probe
+from chunav_stream.monitoring import metrics
+from chunav_stream.monitoring.health import Health, Probe
 
 
 class _Handler(WSGIRequestHandler):

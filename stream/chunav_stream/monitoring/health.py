@@ -9,7 +9,7 @@ from functools import partial
 from typing import Literal, get_args
 
 from chunav_core.pulse import Pulse
-from chunav_stream import metrics
+from chunav_stream.monitoring import metrics
 
 Status = Literal["starting", "ok", "waiting", "stuck"]
 Probe = Callable[[], object]

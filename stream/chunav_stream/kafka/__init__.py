@@ -1,0 +1,1 @@
+"""The runner for a deployment: a Faust worker that reads from Kafka."""

@@ -1,0 +1,1 @@
+"""What a long-running process tells Prometheus and a health check."""
