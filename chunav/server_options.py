@@ -1,4 +1,4 @@
-"""Options that the dashboard and the HTTP API share."""
+"""Options of the commands that serve the dashboard or the HTTP API."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -25,6 +25,17 @@ AllowHost = Annotated[
 Accounts = Annotated[
     bool, Option("--accounts", help="Require a sign-in, or a token, on loopback too.")
 ]
+SignInHours = Annotated[
+    int,
+    Option(
+        "--sign-in-hours",
+        envvar="CHUNAV_SIGN_IN_HOURS",
+        min=1,
+        max=2160,
+        help="How long a sign-in lasts.",
+    ),
+]
+SIGN_IN_HOURS = 168
 
 
 def announce(exposure: "Exposure", port: int, database: "Database") -> None:

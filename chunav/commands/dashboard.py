@@ -1,9 +1,6 @@
 """`chunav dashboard`."""
 
 from datetime import timedelta
-from typing import Annotated
-
-from typer import Option
 
 from chunav import options, server_options
 
@@ -14,9 +11,7 @@ def dashboard(
     host: server_options.Host = "127.0.0.1",
     allow_host: server_options.AllowHost = None,
     accounts: server_options.Accounts = False,
-    sign_in_hours: Annotated[
-        int, Option(envvar="CHUNAV_SIGN_IN_HOURS", min=1, max=2160, help="How long one lasts.")
-    ] = 168,
+    sign_in_hours: server_options.SignInHours = server_options.SIGN_IN_HOURS,
     campaign_file: options.CampaignFile = None,
 ) -> None:
     """Serve the dashboard."""

@@ -3,6 +3,7 @@
 import sys
 from contextlib import closing
 from dataclasses import replace
+from datetime import timedelta
 from functools import partial
 from pathlib import Path
 
@@ -16,6 +17,7 @@ def watch(
     host: server_options.Host = "127.0.0.1",
     allow_host: server_options.AllowHost = None,
     accounts: server_options.Accounts = False,
+    sign_in_hours: server_options.SignInHours = server_options.SIGN_IN_HOURS,
     model: options.Model = None,
     every_member: options.EveryMember = False,
     no_filter: options.NoFilter = False,
@@ -34,7 +36,7 @@ def watch(
     from chunav_stream.failed_posts import keep_in_file, retry_kept
     from chunav_stream.guarded import GuardedPipeline
     from chunav_stream.live import running_live
-    from chunav_stream.monitor import Monitor
+    from chunav_stream.monitoring.monitor import Monitor
 
     campaign = options.open_campaign(campaign_file)
     exposure = expose(host, allow_host or (), accounts=accounts)
@@ -58,4 +60,11 @@ def watch(
 
     with until_stopped(summary), closing(database), running_live(pipeline, sources):
         monitor.follow(database, sources=sources)
-        serve(site, host, port, names=allow_host or (), open_browser=sys.stderr.isatty())
+        serve(
+            site,
+            host,
+            port,
+            names=allow_host or (),
+            open_browser=sys.stderr.isatty(),
+            sign_in_lasts=timedelta(hours=sign_in_hours),
+        )

@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
+import httpx
 import pytest
 
 from chunav_store.alerts.health import report_lag
@@ -83,3 +84,14 @@ def test_watch_keeps_what_it_cannot_store_and_expects_no_worker(chunav, tmp_path
     chunav.start("watch", "--no-filter", *ports)
     wait_until(lambda: not crashed.exists())
     assert "duplicate 2" in chunav("run", "--no-filter", "inbox/tips.csv").stderr
+
+
+def test_a_sign_in_to_watch_lasts_as_long_as_it_was_told(chunav, tmp_path):
+    write_campaign(tmp_path, folder={})
+    password = chunav("user", "add", "asha", "--generate").stdout.strip()
+    hours = {"CHUNAV_SIGN_IN_HOURS": "2"}
+    watch = chunav.start("watch", "--accounts", "--port", port := free_port(), env=hours)
+    wait_until(lambda: watch.poll() is not None or dashboard_answers(port))
+    form = {"name": "asha", "password": password}
+    answer = httpx.post(f"http://127.0.0.1:{port}/sign-in", data=form, trust_env=False)
+    assert "Max-Age=7200;" in answer.headers["set-cookie"]
