@@ -1,4 +1,4 @@
-"""The options that choose posts, as `chunav query` and `chunav export` share them."""
+"""The options that choose posts, which several commands share."""
 
 from typing import Annotated
 

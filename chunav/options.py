@@ -34,6 +34,7 @@ Broker = Annotated[
     str | None,
     Option("--broker", help="Kafka's host:port. Default: CHUNAV_KAFKA_SERVERS, or 127.0.0.1:9092."),
 ]
+By = Annotated[str | None, Option("--by", help="Who you are. Default: your login name.")]
 Port = Annotated[int, Option("--port", min=1, max=65_535, help="The dashboard's port.")]
 OutputFormat = Annotated[
     Format, Option("--format", case_sensitive=False, help="How to print results.")

@@ -16,7 +16,6 @@ from chunav_core.errors import ChunavError
 app = Typer(no_args_is_help=True, help="See and answer incidents, and tune and test alerts.")
 
 Id = Annotated[int, Argument(help="The incident's number.", metavar="ID")]
-By = Annotated[str | None, Option("--by", help="Who you are. Default: your login name.")]
 _LENGTH = re.compile(r"(\d{1,6}(?:\.\d+)?) *(m(?:ins?|inutes?)?|h(?:rs?|ours?)?|d(?:ays?)?)")
 _MINUTES = {"m": 1, "h": 60, "d": 1440}
 
@@ -120,7 +119,7 @@ def list_(
 
 
 @app.command()
-def ack(id: Id, by: By = None, db: options.Db = options.DEFAULT_DB) -> None:
+def ack(id: Id, by: options.By = None, db: options.Db = options.DEFAULT_DB) -> None:
     """Say that you have an incident in hand."""
     from chunav_store.alerts.incidents import acknowledge
     from chunav_store.database import Database
@@ -133,7 +132,7 @@ def ack(id: Id, by: By = None, db: options.Db = options.DEFAULT_DB) -> None:
 def silence(
     id: Id,
     length: Annotated[str, Option("--for", help="Such as 30m, 2h or 1d. 0m ends it.")] = "2h",
-    by: By = None,
+    by: options.By = None,
     db: options.Db = options.DEFAULT_DB,
 ) -> None:
     """Send nothing about an incident, or its return, for a while."""

@@ -7,7 +7,6 @@ from typer import Argument, Option, Typer
 
 from chunav import filter_options as only
 from chunav import options
-from chunav.commands.alerts import By
 from chunav.output import print_rows
 from chunav.terminal import say
 
@@ -24,7 +23,7 @@ def draw(
     state: only.State = None,
     language: only.Language = None,
     source: only.Source = None,
-    by: By = None,
+    by: options.By = None,
     db: options.Db = options.DEFAULT_DB,
     campaign_file: options.CampaignFile = None,
 ) -> None:

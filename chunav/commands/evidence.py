@@ -7,7 +7,6 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from chunav import options
-from chunav.commands.alerts import By
 from chunav.output import print_rows
 from chunav.saving import new_file
 from chunav.terminal import one_line, say
@@ -25,7 +24,7 @@ def create(
     post: Annotated[list[int] | None, Option(help="A post's number in the review queue.")] = None,
     incident: Annotated[int | None, Option(help="The posts of this incident.")] = None,
     bundle: Annotated[int | None, Option(help="The posts of this earlier bundle.")] = None,
-    by: By = None,
+    by: options.By = None,
     db: options.Db = options.DEFAULT_DB,
 ) -> None:
     """Hold posts past deletion and purge, write their bundle, and print its fingerprint."""
@@ -79,14 +78,12 @@ def list_(
     campaign_file: options.CampaignFile = None,
 ) -> None:
     """Print every bundle that was made, newest first."""
+    from chunav.records import in_zone
     from chunav_store.database import Database
     from chunav_store.review.evidence import list_bundles
 
     zone = options.open_campaign(campaign_file).zone
-    rows = (
-        one._asdict() | {"created_at": one.created_at.astimezone(zone).replace(microsecond=0)}
-        for one in list_bundles(Database(db, must_exist=True))
-    )
+    rows = in_zone(list_bundles(Database(db, must_exist=True)), zone)
     columns = ("id", "created_at", "created_by", "incident", "posts", "released_by", "fingerprint")
     print_rows(columns, rows, format)
 
@@ -94,7 +91,7 @@ def list_(
 @app.command()
 def release(
     id: Annotated[int, Argument(help="The bundle's number.", metavar="ID")],
-    by: By = None,
+    by: options.By = None,
     db: options.Db = options.DEFAULT_DB,
 ) -> None:
     """End a bundle's hold: erase the database's copies, and let retention apply again."""

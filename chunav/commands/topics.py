@@ -8,6 +8,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from chunav import file_options, options
+from chunav import filter_options as only
 from chunav_core.errors import ChunavError
 
 
@@ -34,10 +35,10 @@ def topics(
     count: Annotated[
         int | None, Option(min=2, max=100, help="Topics to find in FILE, or the most to sweep.")
     ] = None,
-    since: Annotated[str | None, Option(help="From this date or time.")] = None,
-    until: Annotated[str | None, Option(help="Up to, but not including, this one.")] = None,
-    state: Annotated[list[str] | None, Option(help="Only these states.")] = None,
-    language: Annotated[list[str] | None, Option(help="Only these languages.")] = None,
+    since: only.Since = None,
+    until: only.Until = None,
+    state: only.State = None,
+    language: only.Language = None,
     db: options.Db = options.DEFAULT_DB,
     model: options.Model = None,
     timezone: file_options.Timezone = None,

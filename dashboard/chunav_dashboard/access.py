@@ -5,8 +5,7 @@ from urllib.parse import unquote
 
 import streamlit as st
 
-from chunav_core.roles import LOCAL, Role
-from chunav_core.roles import Visitor as Visitor
+from chunav_core.roles import LOCAL, Role, Visitor
 from chunav_dashboard.gate.forms import PASSWORD, SIGN_OUT
 from chunav_dashboard.plain import in_markdown
 from chunav_dashboard.server import current_site

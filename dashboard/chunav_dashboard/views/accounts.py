@@ -12,6 +12,7 @@ from chunav_core.roles import ROLES, TokenRole, Visitor
 from chunav_dashboard.access import require
 from chunav_dashboard.plain import in_markdown
 from chunav_dashboard.server import Site
+from chunav_dashboard.wording import when
 from chunav_store.access import accounts, tokens
 from chunav_store.access.credentials import invent_password
 
@@ -54,9 +55,8 @@ def _add_user(site: Site) -> None:
 
 def _user(site: Site, user: accounts.User, admin: Visitor) -> None:
     database, name = site.database, user.name
-    seen = (
-        f"last signed in {_when(site, user.signed_in_at)}" if user.signed_in_at else "not seen yet"
-    )
+    last = user.signed_in_at
+    seen = f"last signed in {when(site, last, year=True)}" if last else "not seen yet"
     with st.expander(f"{in_markdown(name)} · {user.role} · {seen}"):
         if name == admin.name:  # so that one admin always remains
             st.caption("This is you. Another admin, or `chunav user`, can change your account.")
@@ -91,7 +91,8 @@ def _add_token(site: Site, owner: str | None) -> None:
 
 def _token(site: Site, token: tokens.Token) -> None:
     ends = "expires" if token.expires_at > datetime.now(UTC) else "expired"
-    label = f"{in_markdown(token.name)} · {token.role} · {ends} {_when(site, token.expires_at)}"
+    until = when(site, token.expires_at, year=True)
+    label = f"{in_markdown(token.name)} · {token.role} · {ends} {until}"
     label += f" · of {in_markdown(token.owner)}" if token.owner else ""
     if st.expander(label).button("Revoke", key=f"revoke {token.name}"):
         _do(lambda: tokens.remove_token(site.database, token.name), f"Revoked {token.name}.")
@@ -114,7 +115,3 @@ def _report(done: str, secret: str | None) -> None:
     if secret:
         st.code(secret, language=None, wrap_lines=True)
         st.caption("Copy it now: it cannot be shown again.")
-
-
-def _when(site: Site, time: datetime) -> str:
-    return f"{time.astimezone(site.campaign.zone):%d %b %Y, %H:%M}"
