@@ -22,5 +22,7 @@ def rewind(
 
     start = parse_selection(since, None, {}, options.open_campaign(campaign_file).zone).since
     settings = BrokerSettings.from_environment(broker)
-    records = offsets.rewind(settings, start)
-    say(f"The workers will read {records:,} records of {settings.topic} again, once started.")
+    if records := offsets.rewind(settings, start):
+        say(f"The workers will read {records:,} records of {settings.topic} again, once started.")
+    else:
+        say(f"Nothing moved: the workers' place in {settings.topic} is already that far back.")
