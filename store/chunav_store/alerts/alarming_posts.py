@@ -8,11 +8,16 @@ import sqlalchemy as sa
 from chunav_core.identities import labelled
 from chunav_core.post import UNDATED
 from chunav_store.alerts.series import SERIES_COLUMNS, posted_within
+from chunav_store.authors import ACCOUNT
 from chunav_store.database import Database
 from chunav_store.schema.posts import posts
 
 # What an alarm says of its posts.
-TOLD_COLUMNS = (*posts.c["seq", "created_at", "bucket", "source", "author"], *SERIES_COLUMNS)
+TOLD_COLUMNS = (
+    *posts.c["seq", "created_at", "bucket", "source"],
+    ACCOUNT.label("account"),
+    *SERIES_COLUMNS,
+)
 
 
 def flagged_posts(database: Database, since: int, until: int) -> list[Any]:
@@ -25,7 +30,7 @@ def pasted_posts(database: Database, since: datetime, now: datetime, accounts: i
     counted = [posts.c.hate, posts.c.original.is_(None), posts.c.created_at.between(since, now)]
     counted.append(posts.c.source != UNDATED)
     widespread = sa.select(posts.c.message).where(*counted).group_by(posts.c.message)
-    widespread = widespread.having(sa.func.count(posts.c.author.distinct()) >= accounts)
+    widespread = widespread.having(sa.func.count(sa.distinct(ACCOUNT)) >= accounts)
     query = sa.select(posts.c.message, *TOLD_COLUMNS).where(*counted)
     return database.rows(query.where(posts.c.message.in_(widespread)).order_by("created_at"))
 

@@ -14,6 +14,7 @@ import sqlalchemy as sa
 
 from chunav_core.post import UNDATED
 from chunav_core.verdict import TARGETS
+from chunav_store.authors import ACCOUNT
 from chunav_store.database import Database
 from chunav_store.schema.posts import actor_rollups, posts, rollups
 
@@ -98,12 +99,12 @@ def _rolled_up(database: Database, since: int, until: int) -> Iterator[tuple[str
 
 def _repeats(database: Database, since: int, until: int) -> list[Any]:
     turn = sa.func.row_number().over(
-        partition_by=(posts.c.source, posts.c.author, posts.c.bucket // 3600),
+        partition_by=(ACCOUNT, posts.c.bucket // 3600),
         order_by=(posts.c.created_at, posts.c.seq),
     )
     flagged = (
         sa.select(posts.c.bucket, *SERIES_COLUMNS, turn.label("turn"))
-        .where(posts.c.hate, posts.c.author.is_not(None), *posted_within(since, until))
+        .where(posts.c.hate, ACCOUNT.is_not(None), *posted_within(since, until))
         .subquery()
     )
     return database.rows(flagged.select().where(flagged.c.turn > FLAGS_PER_ACCOUNT))

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 
+from chunav_store.authors import ACCOUNT
 from chunav_store.database import Database
 from chunav_store.pseudonyms import Pseudonyms, pseudonyms_of
 from chunav_store.questions.groups import AIMS, PERIODS, Grouping, Key, group_key
@@ -15,11 +16,8 @@ from chunav_store.questions.selection import Selection
 from chunav_store.questions.trends import Trend
 from chunav_store.schema.posts import mentions, posts, rollups
 
-# As for a pseudonym, neither letter case nor an "@" makes another author.
-_AUTHOR = sa.func.nullif(sa.func.lower(sa.func.ltrim(posts.c.author, "@")), "", type_=sa.Text)
-# A source's name has no line break, and one handle on two platforms is two authors.
-_AUTHORS = sa.func.count(sa.distinct(posts.c.source + "\n" + _AUTHOR))
-_NO_AUTHOR = sa.func.count() - sa.func.count(_AUTHOR)
+_AUTHORS = sa.func.count(sa.distinct(ACCOUNT))
+_NO_AUTHOR = sa.func.count() - sa.func.count(ACCOUNT)
 
 
 class Spread(NamedTuple):

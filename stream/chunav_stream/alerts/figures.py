@@ -39,7 +39,7 @@ class Describer:
         actors = Counter(actor for post in posts for actor in post.actors).most_common(3)
         topics = Counter(post.topic for post in posts if post.topic).most_common(1)
         return {
-            "authors": len({(post.source, post.author) for post in posts if post.author}) or None,
+            "authors": len({post.account for post in posts if post.account}) or None,
             "actors": [self._actors.get(id, id) for id, _ in actors],
             "topic": self._topics.get(topics[0][0]) if topics else None,
         }

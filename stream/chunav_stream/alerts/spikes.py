@@ -96,7 +96,7 @@ class SpikeFinder:
         crowds = {
             series: posts[series]
             for series in sorted(posts, key=lambda s: (not _is_state(s), -len(posts[s]), s))
-            if len({post.author or post.seq for post in posts[series]}) >= _FEWEST_ACCOUNTS
+            if len({post.account or post.seq for post in posts[series]}) >= _FEWEST_ACCOUNTS
         }
         describe, related = Describer(self._database, self._campaign), _related(crowds)
         return [

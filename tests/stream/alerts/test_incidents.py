@@ -77,7 +77,8 @@ def test_messages_past_the_hourly_limit_wait_and_hold_up_no_other_kind(desk):
 
 
 def test_copies_need_many_accounts_and_a_flag(desk):
-    desk.post(30, text=SLOGAN, hate=True, author="one", state="IN-BR")
+    for spelling in ("one", "One", "@one"):
+        desk.post(10, text=SLOGAN, hate=True, author=spelling, state="IN-BR")
     desk.post(30, text=SLOGAN, hate=True, repost_of="1")
     desk.post(30, text="Please go out and vote today, whoever you may vote for")
     desk.run()
