@@ -19,7 +19,7 @@ _CLEAR_SENTENCE = 0.8
 
 
 class Classifier:
-    """A loaded model. `version` changes whenever its answers could."""
+    """A loaded model. `version` changes with its weights and calibration."""
 
     def __init__(self, panel: Panel, version: str) -> None:
         self.panel = panel

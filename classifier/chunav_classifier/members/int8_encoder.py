@@ -5,7 +5,7 @@ import os
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -37,7 +37,7 @@ class Int8Encoder:
         self._positions += self._weight("embeddings.token_type_embeddings.weight")[0]
         # Most of the vocabulary is of other languages, and is never read from disk.
         words = self._checkpoint.get_slice("roberta.embeddings.word_embeddings.weight")
-        self._word = cache(lambda token: words[token : token + 1])
+        self._word = lru_cache(50_000)(lambda token: words[token : token + 1])
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # a call to each core is faster than a core to each part
