@@ -1,4 +1,4 @@
-"""Ingest, Kafka, workers and Postgres beside `chunav run`, as docs/faults.md describes.
+"""Ingest, Kafka, workers and Postgres beside `chunav run`, as docs/speed.md describes.
 
 Run `python benchmarks/speed_kafka.py DATA` on an idle machine. DATA is as for speed.py.
 """
