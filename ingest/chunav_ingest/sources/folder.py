@@ -9,6 +9,7 @@ from pathlib import Path
 from chunav_core.campaign import Campaign
 from chunav_core.errors import ChunavError
 from chunav_core.post import Event
+from chunav_core.settings.sources import FolderSettings
 from chunav_ingest.files import PostFile
 from chunav_ingest.rejects import RejectsFile
 from chunav_ingest.rows import BadRow
@@ -23,6 +24,15 @@ _MID_LINE_PATIENCE = 6  # times `settle_seconds`, for a file whose last line may
 _CHUNK = 1_000
 
 
+def folders(settings: FolderSettings) -> tuple[Path, Path]:
+    """The watched one, and the one for rejected rows."""
+    watched = Path(settings.path).expanduser().resolve()
+    rejected = Path(settings.rejected_path).expanduser().resolve()
+    if watched == rejected:
+        raise ChunavError("the watched folder's `rejected_path` must differ from its `path`")
+    return watched, rejected
+
+
 class Folder(Source):
     """The cursor has each file's size and time when it was read, and any error. None is moved."""
 
@@ -31,12 +41,9 @@ class Folder(Source):
     def __init__(self, campaign: Campaign, database: Database) -> None:
         super().__init__(campaign, database)
         self._settings = campaign.sources.folder
-        self._root = Path(self._settings.path).expanduser().resolve()
-        self._listings = Path(self._settings.rejected_path).expanduser().resolve()
+        self._root, self._listings = folders(self._settings)
         self._first_seen: dict[Path, tuple[list[int], float]] = {}
         self._tried: set[str] = set()
-        if self._listings == self._root:
-            raise ChunavError("the watched folder's `rejected_path` must differ from its `path`")
         try:
             self._root.mkdir(parents=True, exist_ok=True)
         except OSError as error:

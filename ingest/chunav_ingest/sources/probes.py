@@ -6,12 +6,12 @@ Each probe says what it found, or raises ChunavError.
 import os
 import threading
 from collections.abc import Callable
-from pathlib import Path
 
 from chunav_core.campaign import Campaign
 from chunav_core.errors import ChunavError
 from chunav_ingest.sources import secrets, web
 from chunav_ingest.sources.feed import Clock, Feed
+from chunav_ingest.sources.folder import folders
 from chunav_ingest.sources.secrets import is_set, secret
 from chunav_ingest.sources.source import Trouble
 from chunav_ingest.sources.telegram_client import make_client
@@ -51,12 +51,7 @@ def _telegram(campaign: Campaign) -> str:
 
 
 def _folder(campaign: Campaign) -> str:
-    settings = campaign.sources.folder
-    inbox, rejected = (
-        Path(p).expanduser().resolve() for p in (settings.path, settings.rejected_path)
-    )
-    if inbox == rejected:
-        raise ChunavError("the watched folder's `rejected_path` must differ from its `path`")
+    inbox, rejected = folders(campaign.sources.folder)
     for folder, use, mode in ((inbox, "read", os.R_OK), (rejected, "write in", os.W_OK)):
         nearest = next(path for path in (folder, *folder.parents) if os.access(path, os.F_OK))
         needed = os.X_OK | (mode if nearest == folder else os.W_OK)
