@@ -66,7 +66,7 @@ def rewind(settings: BrokerSettings, since: datetime | None) -> int:
         # A running worker could commit at any moment, so it matters even with nothing to move.
         if places and admin.describe_groups([settings.group])[settings.group]["members"]:
             raise ChunavError(
-                "stop every worker first; Kafka notices a killed one after 15 seconds"
+                "stop every worker first; Kafka notices a killed one after 10 seconds"
             )
         moves = {part: OffsetAndMetadata(offset, "", -1) for part, offset in earlier.items()}
         for outcome in admin.alter_group_offsets(settings.group, moves).values():
