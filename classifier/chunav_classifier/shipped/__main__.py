@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from chunav_classifier.loading import SHIPPED_FOLDER
 from chunav_classifier.manifest import Cascade, Manifest, member_path
-from chunav_classifier.panel import Panel, ask
+from chunav_classifier.panel import ask
 from chunav_classifier.shipped.encoders import ENCODERS, train_encoder, training_sets
 from chunav_classifier.shipped.reference import reference
 from chunav_classifier.shipped.remembered import Remembered
@@ -44,8 +44,8 @@ def build(
 
 
 def assemble(calibration: Calibration, work: Path, output: Path) -> None:
-    light = _calibrated("light", list(STUDENTS), calibration, work).manifest
-    ensemble = _calibrated("ensemble", [*STUDENTS, *ENCODERS], calibration, work).manifest
+    light = _calibrated("light", list(STUDENTS), calibration, work)
+    ensemble = _calibrated("ensemble", [*STUDENTS, *ENCODERS], calibration, work)
     for seat in ensemble.seats:
         shutil.copy(member_path(work, seat.name), output)
     light.write(output / "light.json")
@@ -54,7 +54,7 @@ def assemble(calibration: Calibration, work: Path, output: Path) -> None:
     replace(ensemble, cascade=cascade).write(output / "ensemble.json")
 
 
-def _calibrated(model: str, names: Sequence[str], calibration: Calibration, work: Path) -> Panel:
+def _calibrated(model: str, names: Sequence[str], calibration: Calibration, work: Path) -> Manifest:
     report(f"calibrating {model}")
     members = [Remembered(member_path(work, name), work) for name in names]
     languages = [(STUDENTS | ENCODERS)[name].languages for name in names]
@@ -64,7 +64,7 @@ def _calibrated(model: str, names: Sequence[str], calibration: Calibration, work
         for n, name in enumerate(names)
     ]
     blend = calibration.blend(logits)
-    return Panel(Manifest(name=model, languages=sorted(COVERED), seats=seats, blend=blend), members)
+    return Manifest(name=model, languages=sorted(COVERED), seats=seats, blend=blend)
 
 
 if __name__ == "__main__":
