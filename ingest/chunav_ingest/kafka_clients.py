@@ -1,6 +1,7 @@
 """What our uses of kafka-python share: signing in, and saying why a call failed."""
 
 import logging
+from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any
@@ -18,14 +19,17 @@ class BrokerUnavailable(ChunavError):
     """Kafka did not answer, or refused. Sending again is safe."""
 
 
-class _LastComplaint(logging.Handler):
-    """kafka-python only logs why a connection failed, and then raises a timeout."""
+class _Complaints(logging.Handler):
+    """kafka-python only logs why a connection failed, tries until a deadline, and then raises a
+    timeout. The deadline may cut the last try short, so the one before it tells the cause."""
 
-    cause: object = None
+    def __init__(self) -> None:
+        super().__init__()
+        self.last_two: deque[object] = deque(maxlen=2)
 
     def emit(self, record: logging.LogRecord) -> None:
         if str(record.msg).startswith("Bootstrap connection") and isinstance(record.args, tuple):
-            self.cause = record.args[1]
+            self.last_two.append(record.args[1])
 
 
 def client_options(settings: BrokerSettings) -> dict[str, Any]:
@@ -43,18 +47,18 @@ def client_options(settings: BrokerSettings) -> dict[str, Any]:
 @contextmanager
 def explained(settings: BrokerSettings, action: str) -> Iterator[None]:
     """Turns kafka-python's errors into BrokerUnavailable."""
-    log, complaint = logging.getLogger("kafka"), _LastComplaint()
-    log.addHandler(complaint)
+    log, complaints = logging.getLogger("kafka"), _Complaints()
+    log.addHandler(complaints)
     try:
         yield
     except KafkaError as error:
         where = f"{settings.servers} ({settings.security_protocol})"
-        cause = str(complaint.cause or error)
+        cause = str(next(iter(complaints.last_two), error))
         if settings.uses_sasl and "disconnected" in cause:
             cause += ", as happens when the user or password is wrong"
         raise BrokerUnavailable(f"cannot {action} the Kafka broker at {where}: {cause}") from None
     finally:
-        log.removeHandler(complaint)
+        log.removeHandler(complaints)
 
 
 @contextmanager
