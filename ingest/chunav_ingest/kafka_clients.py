@@ -44,6 +44,11 @@ def client_options(settings: BrokerSettings) -> dict[str, Any]:
     }
 
 
+def unavailable(settings: BrokerSettings, action: str, cause: object) -> BrokerUnavailable:
+    where = f"{settings.servers} ({settings.security_protocol})"
+    return BrokerUnavailable(f"cannot {action} the Kafka broker at {where}: {cause}")
+
+
 @contextmanager
 def explained(settings: BrokerSettings, action: str) -> Iterator[None]:
     """Turns kafka-python's errors into BrokerUnavailable."""
@@ -52,11 +57,10 @@ def explained(settings: BrokerSettings, action: str) -> Iterator[None]:
     try:
         yield
     except KafkaError as error:
-        where = f"{settings.servers} ({settings.security_protocol})"
         cause = str(next(iter(complaints.last_two), error))
         if settings.uses_sasl and "disconnected" in cause:
             cause += ", as happens when the user or password is wrong"
-        raise BrokerUnavailable(f"cannot {action} the Kafka broker at {where}: {cause}") from None
+        raise unavailable(settings, action, cause) from None
     finally:
         log.removeHandler(complaints)
 

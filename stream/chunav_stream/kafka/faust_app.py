@@ -1,11 +1,13 @@
 """Faust, set up as a plain consumer of raw records."""
 
+import asyncio
 import logging
 import tempfile
 import time
 from typing import Any
 
 import faust
+from aiokafka.errors import KafkaError
 from faust.transport.drivers import aiokafka
 
 from chunav_ingest.broker_settings import BrokerSettings
@@ -26,6 +28,14 @@ class _OnceAMinute(logging.Filter):
 
 
 class _ConsumerThread(aiokafka.AIOKafkaConsumerThread):
+    async def on_start(self) -> None:
+        """Leaves a failure to the worker, as Faust would print it four times, with tracebacks."""
+        try:
+            await super().on_start()
+        except KafkaError as error:
+            self.app.crash_reason = error
+            await asyncio.Future()
+
     async def seek_to_committed(self) -> Any:
         """Faust drops the records that it fetches during a rebalance, and then calls this.
 

@@ -9,12 +9,13 @@ from contextlib import closing
 from typing import Any
 
 import faust
+from aiokafka.errors import KafkaError
 
 from chunav_core.post import Event
 from chunav_core.pulse import Pulse
 from chunav_ingest.broker_settings import BrokerSettings
 from chunav_ingest.dead_letters import REPLAYED, send_letter
-from chunav_ingest.kafka_clients import BrokerUnavailable
+from chunav_ingest.kafka_clients import BrokerUnavailable, unavailable
 from chunav_ingest.producer import Producer
 from chunav_ingest.records import POSTS_PER_RECORD, pack, unpack
 from chunav_store.database import DatabaseUnavailable
@@ -37,7 +38,7 @@ class _Stopped(Exception):
 
 
 class Worker:
-    """Raises BrokerUnavailable at once if Kafka is out of reach. Once running, waits it out."""
+    """Raises BrokerUnavailable if Kafka is out of reach at the start. Once running, waits it out."""
 
     def __init__(
         self, pipeline: GuardedPipeline, broker: BrokerSettings, stopping: threading.Event
@@ -71,6 +72,8 @@ class Worker:
         starting = asyncio.ensure_future(app.start())
         while not self._stopping.is_set():
             if failure := app.crash_reason or (starting.done() and starting.exception()):
+                if isinstance(failure, KafkaError):
+                    raise unavailable(self._broker, "connect to", failure)
                 self._fail(failure)
             elif starting.done():
                 self._lag.fetched(fetched_at := last_fetch(app))
