@@ -60,6 +60,18 @@ def test_the_newest_edit_holds_the_text_and_the_counts(database, order):
 
 
 @pytest.mark.parametrize("order", [1, -1])
+def test_an_edit_that_carries_only_its_own_time_does_not_move_the_post(database, order):
+    edit = dict.fromkeys(("created_at", "edited_at"), NOON + timedelta(hours=3))
+    firsts = [judged(1, actors=["bjp"]), post(2), judged(3)]
+    edits = [judged(1, hate=True, actors=["bjp"], **edit), judged(2, **edit), post(3, **edit)]
+    for versions in [firsts, edits][::order] * 2:
+        deliver(database, *versions)
+    assert stored(database, "created_at") == [(NOON,)] * 2
+    assert [row[1:] for row in counts(database, "hour")] == [(2, 1)]
+    assert dropped_counts(database, Selection(until=LATER)) == {"off_topic": 1}
+
+
+@pytest.mark.parametrize("order", [1, -1])
 def test_an_edit_that_leaves_the_campaign_takes_the_post_with_it(database, order):
     for version in [judged(1, hate=True), post(1, "lunch", edited_at=LATER)][::order] * 2:
         deliver(database, version)
@@ -106,6 +118,7 @@ def invent_events(rng):
                 actors=rng.sample(["bjp", "aap", "sikhs"], rng.randrange(3)),
                 author=f"a{id % 7}",
                 repost_of=repost_of,
+                minutes=edit * (id % 2) * 40,
                 edited_at=NOON + timedelta(minutes=edit) if edit else None,
             )
             yield version.post if rng.random() < 0.15 else version

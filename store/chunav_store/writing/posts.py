@@ -17,6 +17,7 @@ from chunav_core.search import searchable
 from chunav_core.verdict import Judgement
 from chunav_store.database import Database, among
 from chunav_store.schema.posts import dropped, mentions, posts
+from chunav_store.writing.backdating import backdate
 from chunav_store.writing.bulk import add_rows, filled_columns
 from chunav_store.writing.deletions import bury, erase_buried
 from chunav_store.writing.messages import assign_messages
@@ -69,7 +70,7 @@ def apply_batch(
 ) -> Written:
     """Commit it all or nothing. Neither repeating nor reordering batches changes the outcome.
 
-    Each post ends as if only its newest version had come, be that one kept or dropped.
+    Each post ends as its newest version, be that one kept or dropped, at its earliest's time.
     """
     rows = [_row(judged) for judged in kept]
     drop_rows = [
@@ -90,12 +91,15 @@ def apply_batch(
 def _keep_newest(connection: sa.Connection, versions: list[_Row]) -> Written:
     keys = {version["key"] for version in versions}
     stored = _find(connection, posts, keys, *posts.c["seq", "text"], *COUNTED_COLUMNS)
-    filtered = _find(connection, dropped, keys, *dropped.c["created_at", "reason"])
+    filtered = _find(connection, dropped, keys, dropped.c.reason)
     newest: dict[str, _Row] = {}
+    earliest: dict[str, datetime] = {}  # of the posts that have several versions
     new = edited = 0
     for version in sorted(versions, key=_rank):
         key = version["key"]
         last = newest.get(key) or stored.get(key) or filtered.get(key)
+        if last and last["edited_at"] != version["edited_at"]:
+            earliest[key] = min(earliest.get(key, last["created_at"]), version["created_at"])
         if last is None or _supersedes(version, last):
             newest[key] = version
             if _is_kept(version):
@@ -109,6 +113,7 @@ def _keep_newest(connection: sa.Connection, versions: list[_Row]) -> Written:
     recount_dropped(connection, drops, [filtered[key] for key in outdated])
     rows = [version for version in newest.values() if _is_kept(version)]
     _replace(connection, [row for key, row in stored.items() if key in newest], rows)
+    backdate(connection, earliest)
     return Written(new, edited)
 
 
@@ -139,8 +144,8 @@ def _find(
     keys: Collection[str],
     *columns: sa.ColumnElement[Any],
 ) -> dict[str, PostRow]:
-    key, edited_at = table.c["key", "edited_at"]
-    query = sa.select(key, edited_at, *columns).where(among(connection, key, keys))
+    query = sa.select(*table.c["key", "created_at", "edited_at"], *columns)
+    query = query.where(among(connection, table.c.key, keys))
     return {row["key"]: row for row in connection.execute(query).mappings()}
 
 

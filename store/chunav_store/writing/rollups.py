@@ -59,6 +59,7 @@ def recount_dropped(
             changes[bucket_of(row["created_at"]), row["reason"]] += sign
     counts = [(*key, count) for key, count in changes.items()]
     add_rows(connection, dropped_rollups, counts, summing=["posts"])
+    _remove_emptied(connection, dropped_rollups, {key[0] for key, n in changes.items() if n <= 0})
 
 
 def counts_of_a_post() -> dict[str, sa.ColumnElement[int]]:
@@ -85,6 +86,10 @@ def _apply(connection: sa.Connection, table: sa.Table, fresh: sa.Table, changes:
     rows = [key + counts for key, counts in sorted(changes.items()) if any(counts)]
     add_rows(connection, table, rows, summing=COUNTS)
     add_rows(connection, fresh, rows)
-    if shrunk := {key[0] for key, counts in changes.items() if counts[0] < 0}:
-        emptied = (among(connection, table.c.bucket, shrunk), table.c.posts == 0)
+    _remove_emptied(connection, table, {key[0] for key, counts in changes.items() if counts[0] < 0})
+
+
+def _remove_emptied(connection: sa.Connection, table: sa.Table, buckets: set[int]) -> None:
+    if buckets:
+        emptied = (among(connection, table.c.bucket, buckets), table.c.posts == 0)
         connection.execute(table.delete().where(*emptied))
