@@ -1,8 +1,9 @@
 """Reading each new or edited post, and keeping those that had a phrase."""
 
-from collections.abc import Callable
-from datetime import datetime, timedelta
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
+from uuid import uuid4
 
 import sqlalchemy as sa
 
@@ -10,12 +11,13 @@ from chunav_core.post import UNDATED
 from chunav_core.settings.alerts import Kind
 from chunav_core.watch import Match
 from chunav_store.alerts.alarming_posts import TOLD_COLUMNS
-from chunav_store.database import Database, insert
+from chunav_store.database import Database, among, insert
 from chunav_store.schema.alerts import alert_checks, phrase_hits
 from chunav_store.schema.posts import posts
 
 PAGE = 5_000
 _CHECK = "phrases"
+_AGAIN = "phrases again "  # starts the name of a check whose cursor lists posts to read once more
 _LONGEST_WRITE = timedelta(minutes=10)
 _MOST_GAPS = 100
 _ENDLESS = 2**62
@@ -27,6 +29,13 @@ class _Gap(NamedTuple):
     first: int
     last: int
     noticed: float  # Unix time
+
+
+def search_again(connection: sa.Connection, seqs: Sequence[int]) -> None:
+    """Have a scan read these posts, whose text has changed with no `edited_at` to show it."""
+    if seqs:
+        check = {"name": _AGAIN + uuid4().hex, "checked_at": datetime.now(UTC), "cursor": seqs}
+        connection.execute(alert_checks.insert().values(check))
 
 
 def scan_posts(
@@ -42,6 +51,10 @@ def scan_posts(
     # An edit keeps its post's `seq`, so edits are found by when they were stored.
     edits = texts.where(posts.c.edited_at.is_not(None), is_fresh)
     rows = database.rows(edits.where(posts.c.stored_at >= last_scan - _LONGEST_WRITE))
+    asked = alert_checks.select().where(alert_checks.c.name.startswith(_AGAIN))
+    if again := database.rows(asked.order_by(alert_checks.c.checked_at.desc()).limit(1)):
+        with database.transaction() as connection:
+            rows += connection.execute(texts.where(among(connection, posts.c.seq, again[0].cursor)))
     left = []
     for gap in gaps:
         query = texts.where(posts.c.seq.between(gap.first, gap.last))
@@ -55,14 +68,16 @@ def scan_posts(
         for seq, text in rows
         if text and (match := find(text))
     }
-    if rows:
+    if rows or again:
         with database.transaction() as connection:
             place = {"checked_at": now, "cursor": [list(gap) for gap in left]}
             saving = insert(connection, alert_checks).values(name=_CHECK, **place)
             connection.execute(saving.on_conflict_do_update(index_elements=["name"], set_=place))
             if hits:
                 connection.execute(_adding_hits(connection), [*hits.values()])
-    return left[-1].first - gaps[-1].first >= PAGE
+            if again:
+                connection.execute(alert_checks.delete().filter_by(name=again[0].name))
+    return bool(again) or left[-1].first - gaps[-1].first >= PAGE
 
 
 def recent_hits(database: Database, kind: Kind, since: datetime) -> list[Any]:

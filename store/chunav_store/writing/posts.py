@@ -15,6 +15,7 @@ from chunav_core.post import Deletion, Post
 from chunav_core.reposts import completes, without_credit
 from chunav_core.search import searchable
 from chunav_core.verdict import Judgement
+from chunav_store.alerts.phrase_hits import search_again
 from chunav_store.database import Database, among
 from chunav_store.schema.posts import dropped, mentions, posts
 from chunav_store.writing.backdating import backdate
@@ -130,6 +131,7 @@ def _replace(connection: sa.Connection, old: list[PostRow], rows: list[_Row]) ->
         connection.execute(posts.delete().where(among(connection, posts.c.key, gone)))
     if edits:
         connection.execute(posts.update().where(posts.c.seq == sa.bindparam("at")), edits)
+        search_again(connection, [row["at"] for row in edits if not row["edited_at"]])
     add_rows(connection, posts, [_in_order(row) for row in rows if row["key"] not in seqs])
     if named := {row["key"]: row["actors"] for row in rows if row["actors"]}:
         numbering = sa.select(*posts.c["key", "seq"]).where(among(connection, posts.c.key, named))

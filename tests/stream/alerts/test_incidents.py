@@ -7,7 +7,7 @@ from chunav_core.post import UNDATED, Deletion
 from chunav_store.alerts.health import report_lag
 from chunav_store.alerts.incidents import Alarm, acknowledge, silence
 from chunav_store.alerts.outbox import claim, unsent
-from chunav_store.schema.alerts import open_alarms
+from chunav_store.schema.alerts import alert_checks, open_alarms
 from chunav_store.schema.posts import posts
 from chunav_store.sources import Health, save_source, set_active
 from chunav_store.writing.posts import apply_batch
@@ -194,6 +194,16 @@ def test_an_edit_that_adds_a_phrase_is_told_once(desk):
     edit(f"{CALL} now")
     desk.run(15)
     assert [message["incident"]["kind"] for message in desk.heard()] == ["watch", "violence"]
+
+
+def test_the_rest_of_a_text_that_came_cut_short_is_searched_too(desk):
+    old = {"created_at": desk.now - timedelta(days=3)}
+    for text in ("Go there tonight and…", CALL):
+        write_batch(desk.database, [judged(0, text=text), judged(1, text=text, **old)])
+        assert desk.incidents() == []
+        desk.run(1)
+    assert [(i.kind, i.lead.posts) for i in desk.incidents()] == [("violence", 1)]
+    assert not desk.database.rows(alert_checks.select().where(alert_checks.c.name.like("% %")))
 
 
 def test_an_undated_file_pages_nobody(desk):
