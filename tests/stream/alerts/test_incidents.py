@@ -4,7 +4,7 @@ import pytest
 import sqlalchemy as sa
 
 from chunav_core.post import UNDATED, Deletion
-from chunav_store.alerts.health import report_lag
+from chunav_store.alerts.health import forget_workers, report_lag
 from chunav_store.alerts.incidents import Alarm, acknowledge, silence
 from chunav_store.alerts.outbox import claim, unsent
 from chunav_store.schema.alerts import alert_checks, open_alarms
@@ -227,8 +227,12 @@ def test_ending_a_silence_ends_it_for_later_returns_too(desk):
     assert desk.events() == [(1, "opened"), (2, "opened"), (3, "opened")]
 
 
-def test_workers_that_stay_stopped_are_not_resolved(desk):
+def test_workers_that_stay_stopped_are_not_resolved_until_watch_takes_over(desk):
     report_lag(desk.database, "a", timedelta(0), desk.now)
     for minutes in (15, 25 * 60, 15):
         desk.run(minutes)
     assert desk.events("OPS") == [(1, "opened")]
+    forget_workers(desk.database)
+    desk.restart()
+    desk.run(11)
+    assert desk.events("OPS") == [(1, "opened"), (1, "resolved")]
