@@ -128,3 +128,12 @@ def test_a_token_follows_its_owners_role_and_ends_with_their_account(database):
     assert roles() == [None, None, "reviewer"]
     with pytest.raises(ChunavError, match="no user named bala"):
         tokens.add_token(database, "phone", "viewer", NOON, HOUR, "bala")
+
+
+def test_a_token_made_before_its_user_follows_them_too(database):
+    secret = tokens.add_token(database, "bala", "reviewer", NOON, HOUR)
+    accounts.add_user(database, "Bala", "reviewer", PASSWORD)
+    accounts.set_role(database, "bala", "viewer")
+    assert tokens.token_holder(database, secret, NOON) == Visitor("bala", "viewer")
+    accounts.remove_user(database, "bala")
+    assert tokens.token_holder(database, secret, NOON) is None

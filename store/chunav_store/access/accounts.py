@@ -12,6 +12,8 @@ from chunav_store.access.credentials import hash_password, parse_name
 from chunav_store.database import Database, insert
 from chunav_store.schema.accounts import sign_ins, tokens, users
 
+_OWNER = sa.func.coalesce(tokens.c.owner, tokens.c.name)  # a token may be older than its user
+
 
 class User(NamedTuple):
     name: str
@@ -38,7 +40,7 @@ def set_role(database: Database, name: str, role: Role) -> None:
     with database.transaction() as connection:
         name = _change(connection, name, users.update().values(role=role))
         if role == "viewer":
-            connection.execute(tokens.update().filter_by(owner=name).values(role=role))
+            connection.execute(tokens.update().where(name == _OWNER).values(role=role))
 
 
 def set_password(database: Database, name: str, password: str) -> None:
@@ -55,7 +57,7 @@ def remove_user(database: Database, name: str) -> None:
     with database.transaction() as connection:
         name = _change(connection, name, users.delete())
         _end_sign_ins(connection, name)
-        connection.execute(tokens.delete().filter_by(owner=name))
+        connection.execute(tokens.delete().where(name == _OWNER))
 
 
 def sign_out_everywhere(database: Database, name: str) -> None:
