@@ -5,7 +5,6 @@ from contextlib import closing
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
-from pathlib import Path
 
 from chunav import monitor_options, options, server_options
 from chunav.terminal import say
@@ -30,6 +29,7 @@ def watch(
     from chunav_classifier import load_model
     from chunav_dashboard.gate.exposure import expose
     from chunav_dashboard.server import Site, check_port, serve
+    from chunav_ingest.sources.folder import folders
     from chunav_ingest.sources.follower import open_sources
     from chunav_store.alerts.health import forget_workers
     from chunav_store.database import Database
@@ -45,7 +45,7 @@ def watch(
     database = Database(db)
     sources = open_sources(campaign, database)
     classifier = load_model(model or campaign.model, every_member=every_member)
-    rejected = Path(campaign.sources.folder.rejected_path).expanduser()
+    _, rejected = folders(campaign.sources.folder)
     set_aside = partial(keep_in_file, rejected)
     pipeline = GuardedPipeline(database, campaign, classifier, set_aside, keep_all=no_filter)
     retry_kept(rejected, pipeline)
