@@ -12,13 +12,17 @@ from chunav_ingest.sources.feed import Feed
 from chunav_ingest.sources.secrets import MASTODON_TOKEN, is_set, secret
 from chunav_ingest.sources.source import LOOK_BACK, Source, Task, Trouble
 from chunav_ingest.sources.terms import Relevance, hashtag_spellings, state_names
-from chunav_store.database import Database
+from chunav_store.database import Database, DatabaseUnavailable
+from chunav_store.writing.deletions import add_aliases
 
 _PAGE = 40
 
 
 class Mastodon(Source):
-    """A post's id is `<server>/<id there>`, which is all that a deletion tells."""
+    """A post's id is its `uri`, which is the same on every server and in a saved timeline.
+
+    A deletion tells only the id on our server, so that is stored as an alias.
+    """
 
     name = "mastodon"
 
@@ -67,9 +71,9 @@ class Mastodon(Source):
                 with self.skipping_malformed():
                     match web.decode(frame):
                         case {"event": "delete", "payload": id}:
-                            feed.put([Deletion(source=self.name, id=self._id(id))])
+                            feed.put([self._deletion(id)])
                         case {"event": "update" | "status.update", "payload": status}:
-                            feed.put(self._posts([web.decode(status)]))
+                            feed.put(self._posts(feed, [web.decode(status)]))
                         case {"error": error}:
                             raise Trouble(f"the stream refused: {error}", 400)
 
@@ -90,7 +94,7 @@ class Mastodon(Source):
             last = feed.cursor[key]
             page = self._page(feed, path, min_id=last)
             newest = max([last, *_ids(page)], key=_order)
-            feed.put(self._posts(page), {key: newest})
+            feed.put(self._posts(feed, page), {key: newest})
             if newest == last:
                 return
 
@@ -99,7 +103,7 @@ class Mastodon(Source):
         since, newest, bound = feed.now() - LOOK_BACK, "0", dict[str, str]()
         while True:
             page = self._page(feed, path, **bound)
-            feed.put([post for post in self._posts(page) if post.created_at >= since])
+            feed.put([post for post in self._posts(feed, page) if post.created_at >= since])
             ids = sorted(_ids(page), key=_order)
             newest = max([newest, *ids], key=_order)
             times = []
@@ -116,8 +120,8 @@ class Mastodon(Source):
             raise Trouble(f"{self._server} did not answer with a timeline", 502)
         return page
 
-    def _posts(self, statuses: list[Any]) -> list[Post]:
-        posts = []
+    def _posts(self, feed: Feed, statuses: list[Any]) -> list[Post]:
+        posts, aliases = [], {}
         for status in statuses:
             with self.skipping_malformed():
                 shown = status.get("reblog") or status
@@ -127,19 +131,25 @@ class Mastodon(Source):
                     author = status["account"]["acct"]
                     post = Post(
                         source=self.name,
-                        id=self._id(status["id"]),
+                        id=status["uri"],
                         text=text,
                         created_at=web.time_of(status["created_at"]),
                         edited_at=web.time_of(edited) if edited else None,
                         author=author if "@" in author else f"{author}@{self._server}",
                         url=shown.get("url") or shown["uri"],
-                        repost_of=None if shown is status else self._id(shown["id"]),
+                        repost_of=None if shown is status else shown["uri"],
                     )
+                    aliases[self._deletion(status["id"]).key] = post.key
                     posts.append(post)
-        return posts
+        while True:
+            try:
+                add_aliases(self.database, aliases)
+                return posts
+            except DatabaseUnavailable:
+                feed.sleep(1)  # to leave the stream would lose its edits and deletions
 
-    def _id(self, local: str) -> str:
-        return f"{self._server}/{local}"
+    def _deletion(self, local_id: str) -> Deletion:
+        return Deletion(source=self.name, id=f"{self._server}/{local_id}")
 
 
 def _ids(page: list[Any]) -> list[str]:

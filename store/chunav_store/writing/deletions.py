@@ -1,12 +1,13 @@
 """Deletions: a post's text and identities go, and its counts stay."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import sqlalchemy as sa
 
 from chunav_store.database import Database, among, insert
+from chunav_store.schema.aliases import aliases
 from chunav_store.schema.posts import posts, tombstones
 
 TOMBSTONE_LIFE = timedelta(days=8)  # Kafka, by default, and X's search reach back seven
@@ -20,10 +21,20 @@ BLANKS = _NO_TEXT | _NO_IDENTITY
 _ERASED = {"original": _NO_TEXT, "key": BLANKS}
 
 
+def add_aliases(database: Database, keys: Mapping[str, str]) -> None:
+    """Have a deletion with one of these keys erase the post with the key that it maps to."""
+    if keys:
+        with database.transaction() as connection:
+            rows = [{"alias": alias, "key": key} for alias, key in sorted(keys.items())]
+            connection.execute(insert(connection, aliases).on_conflict_do_nothing(), rows)
+
+
 def bury(connection: sa.Connection, keys: Collection[str], now: datetime) -> None:
     """Erase the stored posts with these keys and their reposts, and any that come later."""
     if not keys:
         return
+    meant = sa.select(aliases.c.key).where(among(connection, aliases.c.alias, keys))
+    keys = {*keys, *connection.scalars(meant)}
     connection.execute(
         insert(connection, tombstones).on_conflict_do_nothing(),
         [{"key": key, "deleted_at": now, "expires_at": now + TOMBSTONE_LIFE} for key in keys],

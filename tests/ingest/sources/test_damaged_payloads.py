@@ -64,10 +64,11 @@ def test_damaged_frames_of_jetstream_cost_no_other(make, sockets, feed):
     assert_sound(events)
 
 
-def test_damaged_statuses_of_mastodon_cost_no_other(make, web):
+def test_damaged_statuses_of_mastodon_cost_no_other(make, web, feed):
     seeded = random.Random(0)
     statuses = [altered(status(n), seeded) for n in range(500)]
     source = make(Mastodon, url=web(lambda _: []).url)
-    posts = source._posts(decode(json.dumps([*statuses, status("last")]).replace("NaN", "0")))
+    page = decode(json.dumps([*statuses, status("last")]).replace("NaN", "0"))
+    posts = source._posts(feed, page)
     assert posts[-1].id.endswith("/last")
     assert_sound(posts)

@@ -1,13 +1,17 @@
 import json
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
 
-from chunav_core.post import Deletion
+from chunav_core.campaign import find_zone
+from chunav_ingest.files import PostFile
 from chunav_ingest.sources.mastodon import Mastodon
 from chunav_ingest.sources.source import Trouble
-from tests.support.platforms import new_feed, status
-from tests.support.posts import NOON
+from chunav_store.database import DatabaseUnavailable
+from tests.store.test_changes import deliver, stored
+from tests.support.platforms import new_feed, status, write_campaign
+from tests.support.posts import NOON, judged
 
 NO_OTHER_TAGS = "[filter]\nhashtags = []\nstate_hashtags = false\n"
 TEXT = "<p>India votes</p>"
@@ -86,8 +90,30 @@ def test_with_a_token_the_stream_brings_edits_and_deletions(
             feed
         )
     edit, gone = feed.take()[0]
-    assert edit.edited_at == NOON and gone == Deletion(source="mastodon", id=edit.id)
+    assert edit.edited_at == NOON and gone.id.endswith("/7")
     assert streaming.requests[0].headers["Authorization"] == "Bearer invented"
+
+
+def test_a_post_seen_live_and_in_a_file_is_one_and_a_deletion_finds_it(
+    database, web, feed, tmp_path
+):
+    here = status(7, TEXT)
+    (saved := tmp_path / "elsewhere.json").write_text(json.dumps([here | {"id": "99"}]))
+    settings = {"url": web(timeline([here])).url, "hashtags": ["India"]}
+    campaign = write_campaign(tmp_path, NO_OTHER_TAGS, mastodon=settings)
+    Mastodon(campaign, database).poll(feed)
+    for post in [*PostFile(saved, find_zone("UTC")), *feed.take()[0]]:
+        deliver(database, judged()._replace(post=post))
+    assert stored(database, "text") == [("India votes",)]
+    deliver(database, Mastodon(campaign, database)._deletion("7"))
+    assert stored(database, "text", "id") == [("", "")]
+
+
+def test_an_outage_of_the_database_is_waited_out(source, web, feed, clock, monkeypatch):
+    failing_once = Mock(side_effect=[DatabaseUnavailable("down"), None, None])
+    monkeypatch.setattr("chunav_ingest.sources.mastodon.add_aliases", failing_once)
+    source(web(timeline([status(1, TEXT)]))).poll(feed)
+    assert (numbers(feed), clock.naps) == ([1], [1])
 
 
 @pytest.mark.parametrize("reply", [(404, b"", {}), b"<html>Welcome</html>", {"page": 1}])
