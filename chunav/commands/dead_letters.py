@@ -30,9 +30,14 @@ def list_letters(
     from chunav.records import in_zone
     from chunav_ingest.broker_settings import BrokerSettings
     from chunav_ingest.dead_letters import waiting_letters
+    from chunav_ingest.kafka_clients import NoTopicsYet
 
     zone = options.open_campaign(campaign_file).zone
-    letters = waiting_letters(BrokerSettings.from_environment(broker))
+    try:
+        letters = waiting_letters(BrokerSettings.from_environment(broker))
+    except NoTopicsYet as reason:
+        letters = []
+        say(f"No letters: {reason}.")
     print_rows(_COLUMNS, in_zone(letters, zone), format)
 
 

@@ -19,6 +19,10 @@ class BrokerUnavailable(ChunavError):
     """Kafka did not answer, or refused. Sending again is safe."""
 
 
+class NoTopicsYet(ChunavError):
+    """Kafka has no topic at all, so the name is not to blame."""
+
+
 class _Complaints(logging.Handler):
     """kafka-python only logs why a connection failed, tries until a deadline, and then raises a
     timeout. The deadline may cut the last try short, so the one before it tells the cause."""
@@ -75,7 +79,9 @@ def reading(
         explained(settings, "read from"),
         closing(KafkaConsumer(group_id=group, **options, **client_options(settings))) as consumer,
     ):
-        if topic not in consumer.topics():
+        if not (topics := consumer.topics()):
+            raise NoTopicsYet("Kafka has no topic yet; the first worker or ingestor makes ours")
+        if topic not in topics:
             raise ChunavError(f"Kafka has no topic {topic}; check CHUNAV_KAFKA_TOPIC")
         partitions = [TopicPartition(topic, n) for n in consumer.partitions_for_topic(topic)]
         yield consumer, consumer.end_offsets(partitions, PATIENCE_MS)
