@@ -19,6 +19,7 @@ from chunav_store.questions.trends import trends
 from chunav_store.schema.posts import posts
 from chunav_store.writing.deletions import TOMBSTONE_LIFE, expire_tombstones
 from chunav_store.writing.posts import JudgedPost, apply_batch, unseen
+from chunav_store.writing.retention import purge
 from chunav_stream.pipeline import Pipeline
 from tests.support.contents import contents
 from tests.support.posts import NOON, judged, post
@@ -173,3 +174,12 @@ def test_nothing_but_its_own_rest_replaces_a_text_that_trails_off(database):
     for text in ("Wait for it… https://t.co/abc", "Wait for it", "wait for it cleaned and longer"):
         deliver(database, judged(1, text=text))
     assert stored(database, "text") == [("Wait for it… https://t.co/abc",)]
+
+
+def test_only_an_edit_made_after_a_purge_brings_text_back(database):
+    deliver(database, judged(1))
+    purge(database, LATER)
+    deliver(database, judged(1, text="replayed", author="asha", edited_at=LATER))
+    assert stored(database, "text", "id", "author") == [("", "", None)]
+    deliver(database, judged(1, text="new", edited_at=datetime.now(UTC) + timedelta(minutes=1)))
+    assert stored(database, "text") == [("new",)]

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from chunav_store.database import Database, among, insert
 from chunav_store.schema.aliases import aliases
 from chunav_store.schema.posts import posts, tombstones
+from chunav_store.writing.rollups import PostRow
 
 TOMBSTONE_LIFE = timedelta(days=8)  # Kafka, by default, and X's search reach back seven
 _SWEPT_AT_ONCE = 10_000  # writers wait meanwhile
@@ -54,6 +55,14 @@ def erase_buried(connection: sa.Connection, rows: Collection[dict[str, Any]]) ->
         for column, blanks in _ERASED.items():
             if row[column] in buried:
                 row.update(blanks, deleted_at=buried[row[column]])
+
+
+def keep_erased(old: Collection[PostRow], rows: Collection[dict[str, Any]]) -> None:
+    """Blank, in place, the edits that had been made by the time their post was purged."""
+    erased = {row["key"]: row["deleted_at"] for row in old if not row["id"]}
+    for row in rows:
+        if (time := erased.get(row["key"])) and (row["edited_at"] or time) <= time:
+            row.update(BLANKS, deleted_at=time)
 
 
 def expire_tombstones(database: Database, now: datetime | None = None) -> int:

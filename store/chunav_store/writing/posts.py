@@ -20,7 +20,7 @@ from chunav_store.database import Database, among
 from chunav_store.schema.posts import dropped, mentions, posts
 from chunav_store.writing.backdating import backdate
 from chunav_store.writing.bulk import add_rows, filled_columns
-from chunav_store.writing.deletions import bury, erase_buried
+from chunav_store.writing.deletions import bury, erase_buried, keep_erased
 from chunav_store.writing.messages import assign_messages
 from chunav_store.writing.rollups import (
     COUNTED_COLUMNS,
@@ -33,6 +33,7 @@ from chunav_store.writing.summaries import MOST_FRESH, summarise
 
 _Row = dict[str, Any]
 _in_order = itemgetter(*filled_columns(posts))
+_REPLACED_COLUMNS = (*posts.c["seq", "id", "text", "deleted_at"], *COUNTED_COLUMNS)
 _UNEDITED = datetime.min.replace(tzinfo=UTC)
 
 
@@ -91,7 +92,7 @@ def apply_batch(
 
 def _keep_newest(connection: sa.Connection, versions: list[_Row]) -> Written:
     keys = {version["key"] for version in versions}
-    stored = _find(connection, posts, keys, *posts.c["seq", "text"], *COUNTED_COLUMNS)
+    stored = _find(connection, posts, keys, *_REPLACED_COLUMNS)
     filtered = _find(connection, dropped, keys, dropped.c.reason)
     newest: dict[str, _Row] = {}
     earliest: dict[str, datetime] = {}  # of the posts that have several versions
@@ -120,6 +121,7 @@ def _keep_newest(connection: sa.Connection, versions: list[_Row]) -> Written:
 
 def _replace(connection: sa.Connection, old: list[PostRow], rows: list[_Row]) -> None:
     """Put `rows` in the place of `old`. An edited post keeps its `seq`."""
+    keep_erased(old, rows)
     erase_buried(connection, rows)
     seqs = {row["key"]: row["seq"] for row in old}
     edits = [row | {"at": seqs[row["key"]]} for row in rows if row["key"] in seqs]
