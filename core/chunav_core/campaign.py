@@ -7,6 +7,7 @@ from typing import Any, Literal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import msgspec
+from msgspec.structs import replace
 
 from chunav_core.errors import ChunavError
 from chunav_core.settings import Section
@@ -18,6 +19,7 @@ from chunav_core.settings.filter import FilterSettings
 from chunav_core.settings.privacy import PrivacySettings
 from chunav_core.settings.sources import SourceSettings
 from chunav_core.settings.topics import TopicSettings
+from chunav_core.text import WORD
 
 MAX_BYTES = 1_000_000
 _PARTS = (
@@ -75,9 +77,16 @@ def load_campaign(path: Path | None = None) -> Campaign:
     """The built-in campaign, with every key that the file at `path` sets replaced."""
     settings = tomllib.loads(default_campaign_text())
     try:
-        return msgspec.convert(_overlay(settings, _read(path)) if path else settings, Campaign)
+        campaign = msgspec.convert(_overlay(settings, _read(path)) if path else settings, Campaign)
     except msgspec.ValidationError as error:
         raise ChunavError(f"{path}: {str(error).replace('`$.', '`')}") from None
+    return _with_actor_names(campaign) if campaign.filter.actor_names else campaign
+
+
+def _with_actor_names(campaign: Campaign) -> Campaign:
+    names = filter(WORD.search, campaign.actors.keywords())
+    keywords = dict.fromkeys([*campaign.filter.keywords, *names])
+    return replace(campaign, filter=replace(campaign.filter, keywords=tuple(keywords)))
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -41,3 +41,19 @@ def test_any_state_with_election_or_polls_matches(tag):
 )
 def test_the_default_filter(text, expected):
     assert reason(text) == expected
+
+
+def test_parties_and_leaders_are_keywords_and_communities_are_not(tmp_path):
+    def kept(settings):
+        (path := tmp_path / "campaign.toml").write_text(actors + settings, encoding="utf-8")
+        reason_to_drop = PostFilter(load_campaign(path).filter).reason_to_drop
+        return [text for text in texts if not reason_to_drop(text)]
+
+    actors = """
+        actors.leaders.asha = { name = "Asha Rao", aliases = ["आशा राव"] }
+        actors.leaders.kejriwal.enabled = false
+    """
+    named = ["Asha Rao lied", "ask @asharao", "आशा राव आईं", "JDU is split", "Owaisi spoke"]
+    texts = [*named, "Kejriwal spoke", "Hindus and Muslims feast", "ACME INC is hiring"]
+    assert kept("") == named
+    assert kept("filter.actor_names = false") == []

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from typing import Literal
 
 from chunav_core.settings import Section
@@ -59,6 +60,14 @@ class ActorSettings(Section, frozen=True):
             for id, actor in actors.items()
             if actor.enabled
         }
+
+    def keywords(self) -> Iterator[str]:
+        """What parties and leaders are called. A post that names a community may be of anything."""
+        for kind, actor in self.enabled().values():
+            if kind != "community":
+                yield from map(str.lower, actor.phrases)
+                if actor.name in actor.phrases:  # as a handle or hashtag runs it together
+                    yield "".join(WORD.findall(actor.name.lower()))
 
 
 def _check_phrases(phrases: tuple[str, ...]) -> None:

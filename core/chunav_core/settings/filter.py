@@ -8,6 +8,7 @@ class FilterSettings(Section, frozen=True):
     hashtags: tuple[str, ...]
     state_hashtags: bool
     keywords: tuple[str, ...]
+    actor_names: bool  # `load_campaign` adds them to `keywords`
     advert_phrases: tuple[str, ...]
 
     def __post_init__(self) -> None:
