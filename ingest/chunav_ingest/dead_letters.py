@@ -72,6 +72,10 @@ def contents(settings: BrokerSettings, letters: Sequence[Letter]) -> Iterator[tu
             yield letter, record.value
 
 
+def waiting_records(settings: BrokerSettings) -> Iterator[bytes]:
+    return (record for _, record in contents(settings, waiting_letters(settings)))
+
+
 def replay(producer: Producer, letters: Sequence[Letter]) -> set[str]:
     """Send back the letters that have something readable, and give their ids. The rest stay.
 

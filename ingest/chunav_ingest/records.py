@@ -1,6 +1,7 @@
 """The Kafka record: a format version and up to a hundred posts and deletions, as JSON."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -25,6 +26,12 @@ class _Entry(msgspec.Struct):
     """A deletion stands among the posts as {"deleted": {"source": ..., "id": ...}}."""
 
     deleted: Deletion | None = None
+
+
+class _Named(msgspec.Struct):
+    source: str
+    id: str | int
+    repost_of: str | int | None = None
 
 
 class Unpacked(NamedTuple):
@@ -72,3 +79,15 @@ def unpack(record: bytes | None) -> Unpacked:
             unread.append(encoded)
             causes.append(f"post {len(unread)}: {error}")
     return Unpacked(events, causes, msgspec.json.encode(_Record(VERSION, unread)))
+
+
+def keys_named(record: bytes) -> set[str]:
+    """Of its posts and their originals, even where a post is otherwise unreadable. Never raises."""
+    keys = set()
+    with suppress(ValueError, RecursionError):
+        for encoded in msgspec.json.decode(record, type=_Record).posts:
+            with suppress(ValueError, RecursionError):
+                post = msgspec.json.decode(encoded, type=_Named)
+                for id in {post.id, post.repost_of} - {None}:
+                    keys.add(Deletion(source=post.source, id=str(id)).key)
+    return keys

@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from chunav_core.post import Event
@@ -9,6 +10,7 @@ from chunav_ingest.records import content_id, pack, unpack
 from chunav_stream.guarded import GuardedPipeline
 
 log = logging.getLogger(__name__)
+_KEPT = "crashed-*.record"
 
 
 def keep_in_file(folder: Path, event: Event, cause: str) -> None:
@@ -24,9 +26,13 @@ def keep_in_file(folder: Path, event: Event, cause: str) -> None:
     log.warning("a post %s; it is in %s", cause, path)
 
 
+def kept_records(folder: Path) -> Iterator[bytes]:
+    return (path.read_bytes() for path in folder.glob(_KEPT))
+
+
 def retry_kept(folder: Path, pipeline: GuardedPipeline) -> None:
     """Try each kept post again, and remove its file once it is stored."""
-    for path in sorted(folder.glob("crashed-*.record")):
+    for path in sorted(folder.glob(_KEPT)):
         events, causes, _ = unpack(path.read_bytes())
         pipeline.excuse(events)
         if causes:

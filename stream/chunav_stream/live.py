@@ -3,10 +3,13 @@
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 from chunav_core.post import Event
+from chunav_ingest.sources.folder import folders
 from chunav_ingest.sources.follower import following
 from chunav_ingest.sources.source import Source
+from chunav_stream.failed_posts import kept_records
 from chunav_stream.jobs import start_jobs
 from chunav_stream.pipeline import Pipeline
 from chunav_stream.tally import Tally
@@ -22,6 +25,7 @@ def running_live(pipeline: Pipeline, sources: Sequence[Source]) -> Iterator[Tall
         for batch in pipeline.batches(events):
             total += pipeline.process(batch)
 
-    start_jobs(pipeline, stopping)
+    _, rejected = folders(pipeline.campaign.sources.folder)
+    start_jobs(pipeline, stopping, partial(kept_records, rejected))
     with following(sources, store, stopping):
         yield total

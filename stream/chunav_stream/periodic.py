@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
-from chunav_store.database import Database, DatabaseUnavailable
+from chunav_core.errors import ChunavError
+from chunav_store.database import Database
 from chunav_store.leases import take_lease
 
 log = logging.getLogger(__name__)
@@ -33,7 +34,7 @@ def _repeat(job: Job, database: Database, stopping: threading.Event) -> None:
         try:
             if take_lease(database, job.name, datetime.now(UTC), job.period):
                 job.run()
-        except DatabaseUnavailable as error:
+        except ChunavError as error:
             log.warning("%s: %s", job.name, error)
         except Exception:
             log.exception("%s failed, and will run again", job.name)

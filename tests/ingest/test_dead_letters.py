@@ -1,11 +1,19 @@
 """The dead-letter topic on a real Kafka, with no worker."""
 
 from contextlib import closing
+from datetime import timedelta
+from functools import partial
 
 import pytest
 
 from chunav_ingest.broker_settings import BrokerSettings
+from chunav_ingest.dead_letters import send_letter, waiting_records
 from chunav_ingest.producer import Producer
+from chunav_ingest.records import pack
+from chunav_stream.failed_posts import keep_in_file, kept_records
+from chunav_stream.jobs import forget_deletions
+from tests.store.test_changes import deletion, deliver, stored
+from tests.support.posts import judged, post
 from tests.support.processes import patched
 
 
@@ -26,3 +34,18 @@ def test_a_new_kafka_has_no_letters_but_a_mistyped_topic_is_an_error(chunav, env
     assert listing.wait(60) == 0 and "no topic yet" in listing.output()
     mistyped = env | {"CHUNAV_KAFKA_TOPIC": "psots"}
     assert "no topic psots-dead" in chunav.fails("dead-letters", "list", env=mistyped)
+
+
+def test_a_deletion_is_remembered_while_its_post_waits(database, producer, tmp_path, monkeypatch):
+    monkeypatch.setattr("chunav_store.writing.deletions.TOMBSTONE_LIFE", timedelta(0))
+    unreadable = b'{"version": 2, "posts": [null, {"source": "test", "id": 3}]}'
+    for record in (*pack([post(1), post(9, repost_of="2")]), unreadable, b"\xff"):
+        send_letter(producer, record, "a cause", "an origin")
+    deliver(database, *map(deletion, (1, 2, 3, 4)))
+    forget_deletions(database, partial(waiting_records, producer.settings))
+    keep_in_file(tmp_path, post(5), "a cause")
+    deliver(database, deletion(5))
+    forget_deletions(database, partial(kept_records, tmp_path))
+    deliver(database, judged(1), judged(9, repost_of="2"), judged(3), judged(5))
+    deliver(database, judged(4, text="never set aside"))
+    assert stored(database, "text") == [("",)] * 4 + [("never set aside",)]

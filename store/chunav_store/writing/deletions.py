@@ -65,8 +65,13 @@ def keep_erased(old: Collection[PostRow], rows: Collection[dict[str, Any]]) -> N
             row.update(BLANKS, deleted_at=time)
 
 
-def expire_tombstones(database: Database, now: datetime | None = None) -> int:
-    """Forget the old deletions that matched no post, and say how many. The rest stay for good."""
+def expire_tombstones(
+    database: Database, now: datetime | None = None, awaited: Collection[str] = ()
+) -> int:
+    """Forget the old deletions that matched no post, and say how many. The rest stay for good.
+
+    `awaited` has the keys of posts that are set aside, which count as a match.
+    """
     due = sa.select(tombstones.c.key).where(tombstones.c.expires_at <= (now or datetime.now(UTC)))
     matched = sa.or_(*(sa.exists().where(posts.c[name] == tombstones.c.key) for name in _ERASED))
     forgotten = 0
@@ -76,5 +81,6 @@ def expire_tombstones(database: Database, now: datetime | None = None) -> int:
             if not keys:
                 return forgotten
             these = among(connection, tombstones.c.key, keys)
-            forgotten += connection.execute(tombstones.delete().where(these, ~matched)).rowcount
+            unawaited = among(connection, tombstones.c.key, set(keys).difference(awaited))
+            forgotten += connection.execute(tombstones.delete().where(unawaited, ~matched)).rowcount
             connection.execute(tombstones.update().where(these).values(expires_at=None))

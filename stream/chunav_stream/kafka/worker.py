@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from functools import partial
 from typing import Any
 
 import faust
@@ -14,7 +15,7 @@ from aiokafka.errors import KafkaError
 from chunav_core.post import Event
 from chunav_core.pulse import Pulse
 from chunav_ingest.broker_settings import BrokerSettings
-from chunav_ingest.dead_letters import REPLAYED, send_letter
+from chunav_ingest.dead_letters import REPLAYED, send_letter, waiting_records
 from chunav_ingest.kafka_clients import BrokerUnavailable, unavailable
 from chunav_ingest.producer import Producer
 from chunav_ingest.records import POSTS_PER_RECORD, pack, unpack
@@ -59,7 +60,7 @@ class Worker:
         would lose its batch; a new process resumes from the last committed offset.
         """
         with closing(self._producer):
-            start_jobs(self._pipeline, self._stopping)
+            start_jobs(self._pipeline, self._stopping, partial(waiting_records, self._broker))
             self._lag.start()
             metrics.LAG_SECONDS.labels(self._broker.topic).set_function(self._lag.seconds)
             asyncio.new_event_loop().run_until_complete(self._serve())
