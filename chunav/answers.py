@@ -10,13 +10,19 @@ from zoneinfo import ZoneInfo
 from msgspec.structs import replace
 
 from chunav.options import open_campaign
-from chunav.questions import parse_actors, parse_message, parse_selection
+from chunav.questions import parse_actors, parse_selection
 from chunav.saving import saving
 from chunav_core.campaign import Campaign
 from chunav_core.errors import ChunavError
 from chunav_store.database import Database
 from chunav_store.questions.browse import named_actors
-from chunav_store.questions.copies import SPREAD_MEASURES, Message, most_pasted, with_spreads
+from chunav_store.questions.copies import (
+    SPREAD_MEASURES,
+    Message,
+    find_message,
+    most_pasted,
+    with_spreads,
+)
 from chunav_store.questions.export import (
     MEDIA_TYPES,
     ExportFormat,
@@ -29,7 +35,6 @@ from chunav_store.questions.listing import all_posts, find_posts
 from chunav_store.questions.selection import Selection
 from chunav_store.questions.snapshot import snapshot
 from chunav_store.questions.trends import MEASURES, trends
-from chunav_store.writing.messages import current_name
 
 Several = str | Iterable[str] | None
 Table = tuple[list[str], list[dict[str, Any]]]  # columns and rows
@@ -79,7 +84,7 @@ class Question(NamedTuple):
         plain: dict[str, Any] = {name: bool(given.pop(name, False)) for name in _AS_GIVEN}
         plain["search"] = str(given.pop("search", "")).strip()
         if message := str(given.pop("message", "")).strip():
-            plain["message"] = current_name(database, parse_message(message))
+            plain["message"] = find_message(database, message)
         lists = {name: as_words(value) for name, value in given.items()}
         if actors := lists.pop("actor", None):
             plain["actor"] = parse_actors(actors, campaign.actors, named_actors(database))

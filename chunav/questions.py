@@ -1,6 +1,5 @@
 """Groupings and filters, from the words that users type."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any, TypeVar, get_args
@@ -21,7 +20,6 @@ from chunav_store.writing.rollups import bucket_of
 T = TypeVar("T")
 Typed = Sequence[str] | None
 _LONG_AGO = EARLIEST.replace(year=1980)  # before any post, and a time that any system can hold
-_MESSAGE = re.compile("[0-7][0-9a-f]{15}")  # 63 bits
 
 
 def parse_groupings(typed: Typed) -> tuple[Grouping, ...]:
@@ -51,12 +49,6 @@ def parse_actors(typed: Typed, settings: ActorSettings, stored: Iterable[str]) -
         return by_id(word) or (named.pop() if len(named) == 1 else None)
 
     return _each(typed, find, "one actor's id, name or alias; `--by actor` lists the ids")
-
-
-def parse_message(typed: str) -> str:
-    if not _MESSAGE.fullmatch(id := typed.lower().removeprefix("'")):  # as a CSV file may give it
-        raise ChunavError(f"{typed!r} is not a message's id; `--messages 20` lists some")
-    return id
 
 
 def _each(typed: Typed, find: Callable[[str], T | None], expected: str) -> tuple[T, ...]:

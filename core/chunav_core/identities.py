@@ -29,6 +29,7 @@ IDENTIFIER = regex.compile(
 )
 _SPACED_NAME = regex.compile(_NAME)
 _OPAQUE_ID = regex.compile(r"[\w.-]*")
+_ROUNDS = range(4)
 
 
 class Pseudonyms(NamedTuple):
@@ -54,6 +55,22 @@ class Pseudonyms(NamedTuple):
     def post_key(self, source: str, key: str) -> str:
         """The stored key is a plain hash of source and id, against which a guess can be tested."""
         return self._digest(source, key, 16)
+
+    def message(self, stored: str) -> str:
+        """The stored name is a plain hash of the text. This one can be undone, with the key."""
+        return self._shuffled(stored, _ROUNDS)
+
+    def stored_message(self, shown: str) -> str:
+        return self._shuffled(shown, _ROUNDS[::-1])
+
+    def _shuffled(self, name: str, rounds: range) -> str:
+        """A Feistel network on 63 bits: each round changes one half by a hash of the other."""
+        halves = [int(name[:8], 16), int(name[8:], 16)]
+        for round in rounds:
+            side = round % 2
+            noise = int(self._digest(f"message {round}", str(halves[1 - side]), 4), 16)
+            halves[side] ^= noise if side else noise >> 1
+        return "{:08x}{:08x}".format(*halves)
 
     def _digest(self, source: str, name: str, size: int = 6) -> str:
         return blake2b(f"{source}\n{name}".encode(), key=self.key, digest_size=size).hexdigest()

@@ -6,13 +6,16 @@ from contextlib import closing
 import openpyxl
 import pyarrow.parquet
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from chunav_core.campaign import find_zone
+from chunav_core.copies import marks_of
 from chunav_core.errors import ChunavError
 from chunav_store.database import Database
 from chunav_store.pseudonyms import KEY_VARIABLE, Pseudonyms, pseudonyms_of
 from chunav_store.questions import export
-from chunav_store.questions.copies import most_pasted
+from chunav_store.questions.copies import find_message, most_pasted
 from chunav_store.questions.export import MEDIA_TYPES, export_posts
 from chunav_store.questions.listing import find_posts
 from chunav_store.questions.selection import Selection
@@ -123,6 +126,23 @@ def test_a_known_posts_key_cannot_be_looked_for_among_pseudonyms(database):
     write_batch(database, [known := judged("1001:17")])
     assert known.post.key not in repr(exported(database, "jsonl"))
     assert exported(database, "jsonl", identities=True)[0]["key"] == known.post.key
+
+
+def test_a_messages_id_confirms_no_guess_at_a_masked_handle(database):
+    write_batch(database, [judged(n, text="@asha liar") for n in range(2)])
+    guess = f"{marks_of(['@asha liar'])[0][0]:016x}"
+    [pasted] = most_pasted(database, Selection(), 1)
+    assert {row["message"] for row in exported(database, "jsonl")} == {pasted.message} != {guess}
+    for id, copies in {pasted.message: 2, guess: 0}.items():
+        selection = Selection(message=find_message(database, id))
+        assert len(exported(database, "jsonl", selection)) == copies
+
+
+@given(st.integers(0, 2**63 - 1).map("{:016x}".format))
+def test_a_messages_id_keeps_its_form_and_only_the_key_undoes_it(stored):
+    shown = NAMES.message(stored)
+    assert len(shown) == 16 and int(shown, 16) < 2**63
+    assert NAMES.stored_message(shown) == stored != Pseudonyms(b"other").stored_message(shown)
 
 
 def test_a_word_with_an_at_sign_for_a_letter_is_no_handle():

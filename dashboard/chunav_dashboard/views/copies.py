@@ -12,7 +12,7 @@ from chunav_dashboard.navigation import link
 from chunav_dashboard.post_card import card, post_card
 from chunav_dashboard.server import Site
 from chunav_dashboard.wording import count, when
-from chunav_store.questions.copies import Message, most_pasted
+from chunav_store.questions.copies import Message, find_message, most_pasted
 from chunav_store.questions.listing import find_posts
 
 _SHOWN = {"flagged": "Flagged messages", "all": "All messages"}
@@ -42,7 +42,8 @@ def _message(filters: Filters, message: Message, show: str) -> None:
         message.reposts and f"Reposts: {message.reposts:,}.",
         message.authors and message.no_author and f"No author known: {message.no_author:,}.",
     ]
-    copies = replace(filters.selection, message=message.message, flagged=show == "flagged")
+    stored = find_message(site.database, message.message)
+    copies = replace(filters.selection, message=stored, flagged=show == "flagged")
     identities = shows_handles()
     with card(message.message):
         left, right = st.columns([2, 3])

@@ -1,12 +1,10 @@
 """Posts: search, filter, read, export and file as evidence."""
 
-import re
 from typing import Any
 
 import streamlit as st
 from msgspec.structs import asdict, replace
 
-from chunav_core.errors import ChunavError
 from chunav_core.search import MAX_SEARCH
 from chunav_core.verdict import SEVERITIES
 from chunav_dashboard import charts, markup, timelines
@@ -20,12 +18,11 @@ from chunav_dashboard.server import Site
 from chunav_dashboard.wording import count
 from chunav_store.alerts.incidents import get_incident
 from chunav_store.database import Database
-from chunav_store.questions.copies import spread
+from chunav_store.questions.copies import find_message, spread
 from chunav_store.questions.listing import count_posts, find_posts
 from chunav_store.questions.narrowing import Narrowed, volumes
 from chunav_store.questions.selection import Selection
 from chunav_store.questions.snapshot import snapshot
-from chunav_store.writing.messages import current_name
 
 _KINDS: dict[str, tuple[str, dict[str, Any]]] = {
     "all": ("All posts", {}),
@@ -97,9 +94,7 @@ def _behind_a_link(site: Site) -> dict[str, Any]:
     """The filters that other pages set, each shown with a way to take it off."""
     fields: dict[str, Any] = {}
     if message := st.query_params.get("message"):
-        if not re.fullmatch("[0-9a-f]{16}", message):
-            raise ChunavError("there is no such message")
-        fields["message"] = current_name(site.database, message)
+        fields["message"] = find_message(site.database, message)
         removable("Copies of one message", "message", message=None)
     if id := number("incident"):
         incident, key = get_incident(site.database, id), st.query_params.get("alarm")

@@ -1,5 +1,6 @@
 """How many authors and messages lie behind a count, and which copy came first."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
 from itertools import pairwise
@@ -8,6 +9,7 @@ from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 
+from chunav_core.errors import ChunavError
 from chunav_store.authors import ACCOUNT
 from chunav_store.database import Database
 from chunav_store.pseudonyms import Pseudonyms, pseudonyms_of
@@ -15,7 +17,9 @@ from chunav_store.questions.groups import AIMS, PERIODS, Grouping, Key, group_ke
 from chunav_store.questions.selection import Selection
 from chunav_store.questions.trends import Trend
 from chunav_store.schema.posts import mentions, posts, rollups
+from chunav_store.writing.messages import current_name
 
+_MESSAGE = re.compile("[0-7][0-9a-f]{15}")  # 63 bits
 _AUTHORS = sa.func.count(sa.distinct(ACCOUNT))
 _NO_AUTHOR = sa.func.count() - sa.func.count(ACCOUNT)
 
@@ -129,16 +133,26 @@ def most_pasted(
     )
     query = query.where(posts.c.message.in_(top.correlate(None)), *_matching(selection, flagged))
     rows = database.rows(query.group_by(posts.c.message).order_by(count().desc(), posts.c.message))
-    names = None if identities else pseudonyms_of(database)
-    return [_shown(Message(*values), first_author, names) for *values, first_author in rows]
+    names = pseudonyms_of(database)
+    return [_shown(Message(*values), author, names, identities) for *values, author in rows]
 
 
-def _shown(message: Message, first_author: str | None, names: Pseudonyms | None) -> Message:
+def find_message(database: Database, typed: str) -> str:
+    """What a selection calls the message that users were shown under this id."""
+    if not _MESSAGE.fullmatch(id := typed.lower().removeprefix("'")):  # as a CSV file may give it
+        raise ChunavError(f"{typed[:40]!r} is not a message's id; exports list them")
+    return current_name(database, pseudonyms_of(database).stored_message(id))
+
+
+def _shown(
+    message: Message, first_author: str | None, names: Pseudonyms, identities: bool
+) -> Message:
     source, id, text = message.first_source, message.first_id, message.text
-    if names:
+    if not identities:
         id, text = id and names.id(source, id, first_author), text and names.text(source, text)
     authors = _known(message.authors, message.no_author)
-    return message._replace(authors=authors, first_id=id or None, text=text)
+    shown = names.message(message.message)
+    return message._replace(message=shown, authors=authors, first_id=id or None, text=text)
 
 
 def _of_first_copy(column: str, *, undeleted: bool = False) -> sa.ScalarSelect[Any]:

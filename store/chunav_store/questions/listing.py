@@ -22,7 +22,10 @@ _NEWEST_FIRST = (posts.c.created_at.desc(), posts.c.seq.desc())
 
 class ListedPost(NamedTuple):
     """Without identities, `author` is the pseudonym, `key`, `id` and `text` name nobody, and
-    `url`, `location` and `geotag` are None. A deleted or purged post has a verdict and no text."""
+    `url`, `location` and `geotag` are None. A deleted or purged post has a verdict and no text.
+
+    `message` is the id that users see, which `find_message` turns into a selection's.
+    """
 
     seq: int
     key: str
@@ -65,16 +68,14 @@ def find_posts(
     grouped: bool = False,
 ) -> list[ListedPost]:
     """Newest first. If `grouped`, each message has one row: its newest selected copy."""
-    names = None if identities else pseudonyms_of(database)
+    names = pseudonyms_of(database)
     with database.transaction() as connection:
         find = _newest_of_each_message if grouped else _newest
         page = find(connection, selection, offset + limit)[offset:]
         query = _LISTED.where(among(connection, posts.c.seq, [row.seq for row in page]))
-        found = [_listed(row, names) for row in connection.execute(query)]
-        if not grouped:
-            return found
-        copies = _copies(connection, selection, [post.message for post in found])
-        return [post._replace(copies=copies.get(post.message, 1)) for post in found]
+        rows = connection.execute(query).all()
+        copies = _copies(connection, selection, [row.message for row in rows]) if grouped else {}
+    return [_listed((*row, copies.get(row.message, 1)), names, identities) for row in rows]
 
 
 def count_posts(database: Database, selection: Selection, *, most: int | None = None) -> int:
@@ -92,7 +93,7 @@ def all_posts(
     database: Database, selection: Selection, *, identities: bool, grouped: bool = False
 ) -> Iterator[ListedPost]:
     """Every page of `find_posts`, as of one moment, without holding them in memory."""
-    names = None if identities else pseudonyms_of(database)
+    names = pseudonyms_of(database)
     query = _LISTED.where(*selection.on_posts())
     if grouped:
         turn = sa.func.row_number().over(partition_by=posts.c.message, order_by=_NEWEST_FIRST)
@@ -103,7 +104,7 @@ def all_posts(
         query = query.where(ranked.c.turn == 1)
     with database.transaction() as connection:
         for row in connection.execute(query.execution_options(yield_per=_AT_ONCE)):
-            yield _listed(row, names)
+            yield _listed(row, names, identities)
 
 
 def _newest(
@@ -150,11 +151,13 @@ def _copies(connection: sa.Connection, selection: Selection, messages: list[str]
     return dict(connection.execute(query.where(*matching(selection.search, indexed=False))).all())
 
 
-def _listed(row: Sequence[Any], names: Pseudonyms | None) -> ListedPost:
+def _listed(row: Sequence[Any], names: Pseudonyms, identities: bool) -> ListedPost:
     post = ListedPost(*row)
-    if names is None:
-        return post
+    message = names.message(post.message)
+    if identities:
+        return post._replace(message=message)
     return post._replace(
+        message=message,
         key=names.post_key(post.source, post.key),
         id=names.id(post.source, post.id, post.author),
         author=names.author(post.source, post.author),
