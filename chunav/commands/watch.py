@@ -25,6 +25,8 @@ def watch(
     metrics_host: monitor_options.Host = "127.0.0.1",
 ) -> None:
     """Follow the campaign's live sources on this machine, and serve the dashboard."""
+    from msgspec import structs
+
     from chunav.stopping import until_stopped
     from chunav_classifier import load_model
     from chunav_dashboard.gate.exposure import expose
@@ -39,12 +41,13 @@ def watch(
     from chunav_stream.monitoring.monitor import Monitor
 
     campaign = options.open_campaign(campaign_file)
+    campaign = structs.replace(campaign, model=model or campaign.model)  # for the dashboard too
     exposure = expose(host, allow_host or (), accounts=accounts)
     check_port(host, port)
     monitor = Monitor(metrics_host, metrics_port)
     database = Database(db)
     sources = open_sources(campaign, database)
-    classifier = load_model(model or campaign.model, every_member=every_member)
+    classifier = load_model(campaign.model, every_member=every_member)
     _, rejected = folders(campaign.sources.folder)
     set_aside = partial(keep_in_file, rejected)
     pipeline = GuardedPipeline(database, campaign, classifier, set_aside, keep_all=no_filter)

@@ -7,10 +7,11 @@ import streamlit as st
 from markupsafe import Markup, escape
 
 from chunav_classifier import Classifier, load_model
+from chunav_classifier.loading import SHIPPED
+from chunav_core.errors import ChunavError
 from chunav_dashboard import markup
 from chunav_dashboard.access import shows_handles
 from chunav_dashboard.markup import chip
-from chunav_dashboard.navigation import explaining_trouble
 from chunav_dashboard.server import Site
 from chunav_dashboard.wording import TARGETS, Names, when
 from chunav_store.questions.listing import ListedPost, find_posts
@@ -94,31 +95,40 @@ def _text(site: Site, post: ListedPost) -> None:
         st.html(original.format(post.url))
     if not st.toggle("Explain the verdict", key=f"explain-{post.seq}"):
         return
-    with explaining_trouble():
-        model = _model(site.campaign.model)
-        found = model.explain(post.text)
-        least = max(_LEAST_SHARE * found.words[0].weight, 0) if found.words else 0
-        words = [one.word for one in found.words[:_MOST_HIGHLIGHTED] if one.weight > least]
-        slot.html(markup.paragraph("text", highlighted(post.text, words)))
-        votes = (
-            chip(
-                f"{vote.member}: {'hate' if vote.hate else 'not hate'}, {vote.hate_score:.2f}",
-                "warm" if vote.hate else "cool",
-            )
-            for vote in found.votes
+    markup.note(
+        f"Scored {post.hate_score:.2f} for hate and {post.identity_score:.2f} for identity hate "
+        f"by {post.model}."
+    )
+    try:
+        found = _judge(site, post.model).explain(post.text)
+    except ChunavError as error:
+        markup.note(f"Only that model can explain its verdict, and {error}.")
+        return
+    least = max(_LEAST_SHARE * found.words[0].weight, 0) if found.words else 0
+    words = [one.word for one in found.words[:_MOST_HIGHLIGHTED] if one.weight > least]
+    slot.html(markup.paragraph("text", highlighted(post.text, words)))
+    votes = (
+        chip(
+            f"{vote.member}: {'hate' if vote.hate else 'not hate'}, {vote.hate_score:.2f}",
+            "warm" if vote.hate else "cool",
         )
-        st.html(markup.chips([Markup("<b>Votes</b>"), *votes]))
-        markup.note(
-            f"Highlighted words raised the hate score most. Scored {post.hate_score:.2f} for hate "
-            f"and {post.identity_score:.2f} for identity hate by {post.model}."
-        )
-        if model.version != post.model:
-            markup.note(
-                f"Another model version judged this post. The words and votes are from "
-                f"{model.version}, which may disagree with it."
-            )
+        for vote in found.votes
+    )
+    st.html(markup.chips([Markup("<b>Votes</b>"), *votes]))
+    markup.note("Highlighted words raised the hate score most.")
+
+
+def _judge(site: Site, version: str) -> Classifier:
+    """The model with this version: a shipped one, or else the campaign's own."""
+    name = version.rpartition("-")[0]
+    plain = name.removesuffix("-all")  # as `--every-member` marks it
+    if plain in SHIPPED or site.campaign.model not in SHIPPED:
+        model = _model(plain if plain in SHIPPED else site.campaign.model, plain != name)
+        if model.version == version:
+            return model
+    raise ChunavError("this dashboard does not have it")
 
 
 @st.cache_resource(show_spinner="Loading the model")
-def _model(name: str) -> Classifier:
-    return load_model(name)
+def _model(name: str, every_member: bool) -> Classifier:
+    return load_model(name, every_member=every_member)

@@ -175,7 +175,7 @@ def test_4_tell_identity_hate_from_a_jibe_and_both_from_news(observer):
     slur.get_by_text("Show the text").click()
     expect(slur.get_by_text(SLUR)).to_be_visible()
     slur.get_by_text("Explain the verdict").click()
-    expect(slur).to_contain_text(re.compile("Votes.*Another model version", re.DOTALL))
+    expect(slur).to_contain_text("Only that model can explain its verdict")
     expect(slur.locator(".text")).to_have_text(SLUR)
     observer.page.get_by_text("Show handles").click()
     expect(slur).to_contain_text(re.compile(r"user-\w+ on test"))
