@@ -11,7 +11,7 @@ from msgspec.structs import asdict
 from chunav_core.copies import marks_of
 from chunav_core.filter import DropReason
 from chunav_core.places import Placement
-from chunav_core.post import Deletion, Post
+from chunav_core.post import LATEST, Deletion, Post
 from chunav_core.reposts import completes, without_credit
 from chunav_core.search import searchable
 from chunav_core.verdict import Judgement
@@ -101,7 +101,8 @@ def _keep_newest(connection: sa.Connection, versions: list[_Row]) -> Written:
         key = version["key"]
         last = newest.get(key) or stored.get(key) or filtered.get(key)
         if last and last["edited_at"] != version["edited_at"]:
-            earliest[key] = min(earliest.get(key, last["created_at"]), version["created_at"])
+            times = (last["created_at"], version["created_at"])
+            earliest[key] = min(earliest.get(key, LATEST), *times)
         if last is None or _supersedes(version, last):
             newest[key] = version
             if _is_kept(version):
