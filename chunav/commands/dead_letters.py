@@ -2,6 +2,7 @@
 
 from codecs import BOM_UTF8
 from contextlib import closing
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Annotated
 
@@ -88,15 +89,25 @@ def save(
 
 @app.command()
 def discard(
-    ids: Annotated[list[str], Argument(metavar="ID...")], broker: options.Broker = None
+    ids: Annotated[list[str] | None, Argument(metavar="[ID]...")] = None,
+    days: Annotated[
+        int | None,
+        Option(min=0, max=36_500, help="Or: those older than this many days. 0 is all."),
+    ] = None,
+    broker: options.Broker = None,
 ) -> None:
     """Drop letters for good."""
     from chunav_ingest import dead_letters
     from chunav_ingest.broker_settings import BrokerSettings
     from chunav_ingest.producer import Producer
 
+    if bool(ids) == (days is not None):
+        raise ChunavError("give either the letters' ids or --days")
     settings = BrokerSettings.from_environment(broker)
-    letters = dead_letters.waiting_letters(settings, ids)
+    letters = dead_letters.waiting_letters(settings, ids or ())
+    if days:
+        cutoff = datetime.now(UTC) - timedelta(days=days)
+        letters = [letter for letter in letters if letter.time < cutoff]
     with closing(Producer(settings)) as producer:
         dead_letters.discard(producer, letters)
     say(f"discarded {len(letters)}")

@@ -22,6 +22,7 @@ from chunav_ingest.records import content_id, unpack
 
 REPLAYED = "replayed"  # a header on records that have been dead letters
 LARGEST_LETTER = 1_000_000  # bytes; with its headers, under a broker's default limit
+_NO_LETTER = b"none"  # a key
 _PREVIEW = 60  # characters
 _TEXT = re.compile(rb'"text"\s*:\s*("(?:[^"\\]|\\.)*+")')
 
@@ -109,6 +110,22 @@ def mend(producer: Producer, letter: Letter, record: bytes) -> None:
 def discard(producer: Producer, letters: Sequence[Letter]) -> None:
     closings = (Record(None, key) for letter in letters for key in letter.keys)
     producer.send(producer.settings.dead_letter_topic, closings)
+
+
+def prompt_erasure(producer: Producer) -> None:
+    """Send an empty record if Kafka still holds the content of a closed letter.
+
+    Kafka never compacts a topic's newest file, and starts another only when a record comes.
+    """
+    held, closed = set(), set()
+    for record in _scan(producer.settings):
+        if record.value is not None:
+            held.add(record.key)
+            closed.discard(record.key)
+        elif record.key in held:
+            closed.add(record.key)
+    if closed:
+        producer.send(producer.settings.dead_letter_topic, [Record(None, _NO_LETTER)])
 
 
 def preview(record: bytes) -> str | None:

@@ -15,7 +15,8 @@ from chunav_ingest.records import pack
 
 _IN_FLIGHT = 32  # records; kafka-python's own buffer has no bound
 _DAY_MS = 86_400_000
-_POSTS_TOPIC = {"retention.ms": str(30 * _DAY_MS)}
+# Kafka erases whole files, and by default fills each for a week.
+_POSTS_TOPIC = {"retention.ms": str(30 * _DAY_MS), "segment.ms": str(_DAY_MS)}
 # A letter stays until a null record with its key lets Kafka erase it.
 _DEAD_LETTER_TOPIC = {"cleanup.policy": "compact", "max.compaction.lag.ms": str(_DAY_MS)}
 

@@ -1,5 +1,6 @@
 """The dead-letter topic on a real Kafka, with no worker."""
 
+import time
 from contextlib import closing
 from datetime import timedelta
 from functools import partial
@@ -7,7 +8,13 @@ from functools import partial
 import pytest
 
 from chunav_ingest.broker_settings import BrokerSettings
-from chunav_ingest.dead_letters import send_letter, waiting_records
+from chunav_ingest.dead_letters import (
+    discard,
+    prompt_erasure,
+    send_letter,
+    waiting_letters,
+    waiting_records,
+)
 from chunav_ingest.producer import Producer
 from chunav_ingest.records import pack
 from chunav_stream.failed_posts import keep_in_file, kept_records
@@ -49,3 +56,21 @@ def test_a_deletion_is_remembered_while_its_post_waits(database, producer, tmp_p
     deliver(database, judged(1), judged(9, repost_of="2"), judged(3), judged(5))
     deliver(database, judged(4, text="never set aside"))
     assert stored(database, "text") == [("",)] * 4 + [("never set aside",)]
+
+
+def test_old_letters_can_be_discarded_together(chunav, env, producer):
+    topic, last_week = producer.settings.dead_letter_topic, int(time.time() - 7 * 86_400) * 1000
+    producer._producer.send(topic, b"old", b"key", timestamp_ms=last_week).get()
+    send_letter(producer, b"new", "a cause", "an origin")
+    assert "ids or --days" in chunav.fails("dead-letters", "discard", env=env)
+    chunav("dead-letters", "discard", "--days", 6, env=env)
+    assert list(waiting_records(producer.settings)) == [b"new"]
+
+
+def test_kafka_is_prompted_only_while_it_holds_a_closed_letter(kafka, producer):
+    send_letter(producer, b"text", "a cause", "an origin")
+    prompt_erasure(producer)
+    discard(producer, waiting_letters(producer.settings))
+    prompt_erasure(producer)
+    values = [record.value for record in kafka.records(producer.settings.dead_letter_topic)]
+    assert values == [b"text", None, None]

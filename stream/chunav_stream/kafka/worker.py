@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from datetime import timedelta
 from functools import partial
 from typing import Any
 
@@ -15,7 +16,7 @@ from aiokafka.errors import KafkaError
 from chunav_core.post import Event
 from chunav_core.pulse import Pulse
 from chunav_ingest.broker_settings import BrokerSettings
-from chunav_ingest.dead_letters import REPLAYED, send_letter, waiting_records
+from chunav_ingest.dead_letters import REPLAYED, prompt_erasure, send_letter, waiting_records
 from chunav_ingest.kafka_clients import BrokerUnavailable, unavailable
 from chunav_ingest.producer import Producer
 from chunav_ingest.records import POSTS_PER_RECORD, pack, unpack
@@ -26,6 +27,7 @@ from chunav_stream.kafka.faust_app import build_app, last_fetch
 from chunav_stream.kafka.lag import LagReporter
 from chunav_stream.monitoring import metrics
 from chunav_stream.monitoring.health import SILENT_SECONDS
+from chunav_stream.periodic import Job, run_jobs
 from chunav_stream.tally import Tally
 
 log = logging.getLogger(__name__)
@@ -39,7 +41,7 @@ class _Stopped(Exception):
 
 
 class Worker:
-    """Raises BrokerUnavailable if Kafka is out of reach at the start. Once running, waits it out."""
+    """Raises BrokerUnavailable if Kafka is out of reach at the start. Later, waits it out."""
 
     def __init__(
         self, pipeline: GuardedPipeline, broker: BrokerSettings, stopping: threading.Event
@@ -61,6 +63,8 @@ class Worker:
         """
         with closing(self._producer):
             start_jobs(self._pipeline, self._stopping, partial(waiting_records, self._broker))
+            erasing = Job("letters", timedelta(hours=1), partial(prompt_erasure, self._producer))
+            run_jobs([erasing], self._pipeline.database, self._stopping)
             self._lag.start()
             metrics.LAG_SECONDS.labels(self._broker.topic).set_function(self._lag.seconds)
             asyncio.new_event_loop().run_until_complete(self._serve())
