@@ -68,13 +68,16 @@ class Api:
 
 def lines(reply: httpx.Response) -> Iterator[bytes]:
     """Cut at line feeds alone: httpx also cuts at U+2028, which a post may hold."""
-    rest = b""
+    line = bytearray()
     for chunk in reply.iter_bytes():
-        *whole, rest = (rest + chunk).split(b"\n")
-        yield from (line.strip() for line in whole)
-        _check_size(len(rest), reply)
-    if rest.strip():
-        yield rest
+        for number, piece in enumerate(chunk.split(b"\n")):
+            if number:
+                yield bytes(line.strip())
+                line.clear()
+            line += piece
+            _check_size(len(line), reply)
+    if line.strip():
+        yield bytes(line)
 
 
 @contextmanager
