@@ -66,9 +66,10 @@ class Telegram(Source):
         if last and feed.now() - self._rechecked.get(channel.id, _long_ago(feed)) >= _RECHECK:
             # Telegram does not always announce deletions, so the latest messages are asked for.
             ids = list(range(max(last - _PAGE, 0) + 1, last + 1))
-            found = dict(zip(ids, self._call(feed, get, channel, ids=ids), strict=True))
-            gone = [Deletion(source=self.name, id=f"{key}:{i}") for i in ids if not found[i]]
-            edited = [m for m in found.values() if m and getattr(m, "edit_date", None)]
+            # One that is gone comes as None, or not at all.
+            found = {m.id: m for m in self._call(feed, get, channel, ids=ids) if m}
+            gone = [Deletion(source=self.name, id=f"{key}:{i}") for i in ids if i not in found]
+            edited = [m for m in found.values() if getattr(m, "edit_date", None)]
             recent = [message for message in edited if message.edit_date >= _long_ago(feed)]
             feed.put([*gone, *self._posts(channel, recent)])
             self._rechecked[channel.id] = feed.now()
@@ -85,13 +86,14 @@ class Telegram(Source):
         for message in messages:
             with self.skipping_malformed():
                 if text := (message.raw_text or "").strip():
+                    sender = None if channel.broadcast else message.sender_id
                     post = Post(
                         source=self.name,
                         id=f"{channel.id}:{message.id}",
                         text=text,
                         created_at=message.date,
                         edited_at=message.edit_date,
-                        author=channel.title if channel.broadcast else str(message.sender_id),
+                        author=str(sender or channel.title),  # a group's admin may be anonymous
                         url=f"https://t.me/{channel.username or f'c/{channel.id}'}/{message.id}",
                         repost_of=_original(message.fwd_from),
                     )

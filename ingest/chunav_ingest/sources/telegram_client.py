@@ -59,7 +59,7 @@ def log_in(server: str, ask: Callable[[str, bool], str]) -> str:
 @contextmanager
 def explained() -> Iterator[None]:
     """Only a Trouble with a status leaves other channels worth trying."""
-    from telethon.errors import FloodWaitError, RPCError
+    from telethon.errors import FloodWaitError, RPCError, TypeNotFoundError
 
     try:
         yield
@@ -67,6 +67,8 @@ def explained() -> Iterator[None]:
         raise Trouble(
             f"Telegram asks for a wait of {error.seconds} s", wait=error.seconds
         ) from None
+    except TypeNotFoundError:  # whose message quotes the reply
+        raise Trouble("Telethon cannot read Telegram's reply; upgrade it", 502) from None
     except (RPCError, ValueError, RuntimeError) as error:
         raise Trouble(str(error), 400) from None
     except (OSError, EOFError) as error:
