@@ -12,7 +12,7 @@ from chunav_store.access.credentials import hash_password, parse_name
 from chunav_store.database import Database, insert
 from chunav_store.schema.accounts import sign_ins, tokens, users
 
-_OWNER = sa.func.coalesce(tokens.c.owner, tokens.c.name)  # a token may be older than its user
+_owner = sa.func.coalesce(tokens.c.owner, tokens.c.name)  # a token may be older than its user
 
 
 class User(NamedTuple):
@@ -40,7 +40,7 @@ def set_role(database: Database, name: str, role: Role) -> None:
     with database.transaction() as connection:
         name = _change(connection, name, users.update().values(role=role))
         if role == "viewer":
-            connection.execute(tokens.update().where(name == _OWNER).values(role=role))
+            connection.execute(tokens.update().where(_owner == name).values(role=role))
 
 
 def set_password(database: Database, name: str, password: str) -> None:
@@ -57,7 +57,7 @@ def remove_user(database: Database, name: str) -> None:
     with database.transaction() as connection:
         name = _change(connection, name, users.delete())
         _end_sign_ins(connection, name)
-        connection.execute(tokens.delete().where(name == _OWNER))
+        connection.execute(tokens.delete().where(_owner == name))
 
 
 def sign_out_everywhere(database: Database, name: str) -> None:
