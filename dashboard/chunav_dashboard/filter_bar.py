@@ -6,13 +6,11 @@ from typing import Any
 
 import streamlit as st
 
-from chunav_dashboard.filters import NONE, PERIODS, Filters, read_filters
+from chunav_dashboard.filters import NONE, PERIODS, Filters, known_sources, read_filters
 from chunav_dashboard.links import FACETS, bound, put
 from chunav_dashboard.plain import in_markdown
 from chunav_dashboard.server import Site
 from chunav_dashboard.wording import when
-from chunav_store.questions.selection import Selection
-from chunav_store.questions.trends import trends
 
 _EMPTY = """**No posts yet.** They will appear here as soon as they are stored.
 
@@ -71,12 +69,6 @@ def _facets(filters: Filters) -> None:
 
 def _distinct(names: dict[str, str], facet: str, key: str) -> str:
     return f"{names[key]} ({key})" if facet == "topic" else names[key]  # two may share a name
-
-
-@st.cache_data(ttl=60, show_spinner=False)
-def known_sources(_site: Site) -> list[str]:
-    found = trends(_site.database, ["source"], Selection(), _site.campaign.zone)
-    return [trend.keys["source"] for trend in found]
 
 
 def _dates(filters: Filters) -> None:

@@ -11,8 +11,8 @@ from chunav_core.errors import ChunavError
 from chunav_core.states import find_state
 from chunav_dashboard.links import FACETS, Query, changed, lasting_filters, picked
 from chunav_dashboard.server import Site
-from chunav_dashboard.wording import TARGETS, Names
-from chunav_store.questions.browse import time_span
+from chunav_dashboard.wording import Names
+from chunav_store.questions.browse import named_actors, time_span
 from chunav_store.questions.comparisons import Kinds, split_by_kind
 from chunav_store.questions.groups import PERIODS as STEPS
 from chunav_store.questions.narrowing import Browsing
@@ -92,11 +92,18 @@ def read_filters(site: Site) -> Filters | None:
     if not (since or until):
         period = picked("period", PERIODS, "24h" if now - last < timedelta(days=1) else "all")
         since = _rounded(now - length) if (length := PERIODS[period][1]) else None
-    facets: dict[str, Any] = {name: _values(name, query.get(name, [])) for name in FACETS}
+    names = Names(site)
+    facets: dict[str, Any] = {f: _values(site, names, f, query.get(f, [])) for f in FACETS}
     selection = Browsing(since=since, until=until, **facets)
     end = until or (now if since else last + _GRAIN)
     start = since or min(first, end)
-    return Filters(site, Names(site), query, selection, period, start, end, last)
+    return Filters(site, names, query, selection, period, start, end, last)
+
+
+@st.cache_data(ttl=60, show_spinner=False)
+def known_sources(_site: Site) -> list[str]:
+    found = trends(_site.database, ["source"], Selection(), _site.campaign.zone)
+    return [trend.keys["source"] for trend in found]
 
 
 def _moment(site: Site, name: str) -> datetime | None:
@@ -116,22 +123,30 @@ def _rounded(moment: datetime) -> datetime:
     return datetime.fromtimestamp(bucket_of(moment), UTC)
 
 
-def _values(facet: str, typed: list[str]) -> tuple[str | int, ...]:
+def _values(site: Site, names: Names, facet: str, typed: list[str]) -> tuple[str | int, ...]:
     if len(typed) > _MOST_VALUES:
         raise ChunavError(f"a filter may have up to {_MOST_VALUES} values")
-    return tuple(dict.fromkeys(_value(facet, text) for text in typed))
+    return tuple(dict.fromkeys(_value(site, names, facet, text.strip()) for text in typed))
 
 
-def _value(facet: str, typed: str) -> str | int:
+def _value(site: Site, names: Names, facet: str, typed: str) -> str | int:
+    plain = typed.casefold()
     match facet:
-        case "state" | "topic" if typed == NONE:
+        case "state" | "topic" if plain == NONE:
             return "" if facet == "state" else 0
         case "state" if code := find_state(typed):
             return code
         case "topic" if typed.isdecimal() and len(typed) < 10:
             return int(typed)
-        case "target" if typed in TARGETS:
-            return typed
-        case "language" | "source" | "actor" if typed.isprintable():
-            return typed
+        case "source" if typed and typed.isprintable():
+            return typed if typed in known_sources(site) else plain
+        case "language" | "target" | "actor" if key := _key(names.all_of(facet), plain):
+            return key
+        case "actor" if plain in named_actors(site.database):  # which the campaign has since lost
+            return plain
     raise ChunavError(f"there is no {facet} {typed[:40]!r}")
+
+
+def _key(known: dict[str, str], plain: str) -> str | None:
+    by_name = {name.casefold(): key for key, name in known.items()}
+    return (by_name | {key.casefold(): key for key in known}).get(plain)

@@ -7,8 +7,8 @@ import streamlit as st
 from chunav_core.post import UNDATED
 from chunav_dashboard import charts, markup, timelines
 from chunav_dashboard.figures import rate_figure, show_figures
-from chunav_dashboard.filter_bar import heading, known_sources
-from chunav_dashboard.filters import Filters, read_filters
+from chunav_dashboard.filter_bar import heading
+from chunav_dashboard.filters import Filters, known_sources, read_filters
 from chunav_dashboard.incident_rows import health, incident_row, most_urgent_first, troubles
 from chunav_dashboard.navigation import REFRESH_SECONDS, explaining_trouble, link
 from chunav_dashboard.server import Site

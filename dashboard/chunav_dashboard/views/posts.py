@@ -5,6 +5,7 @@ from typing import Any
 import streamlit as st
 from msgspec.structs import asdict, replace
 
+from chunav_core.errors import ChunavError
 from chunav_core.search import MAX_SEARCH
 from chunav_core.verdict import SEVERITIES
 from chunav_dashboard import charts, markup, timelines
@@ -40,7 +41,7 @@ _MOST_COUNTED = 20_000  # when the posts themselves must be read
 def draw(site: Site) -> None:
     if not (filters := heading(site, "Posts")):
         return
-    selection, grouped = _controls(filters), st.query_params.get("copies") != "apart"
+    selection, grouped = _controls(filters), not picked("copies", ("", "apart"), "")
     with snapshot(site.database) as frozen:
         counts = volumes(frozen, selection, filters.step, site.campaign.zone, _MOST_COUNTED)
         if counts == {}:
@@ -119,7 +120,9 @@ def _extent(database: Database, selection: Selection, size: int | None) -> str:
 
 
 def _list(filters: Filters, selection: Selection, grouped: bool, opened: bool) -> None:
-    site, page = filters.site, min(number("page") or 1, _LAST_PAGE)
+    site, page = filters.site, number("page") or 1
+    if page > _LAST_PAGE:
+        raise ChunavError(f"the list ends after {_LAST_PAGE} pages; narrow it, or export it")
     reviewing = current_visitor().may("reviewer")
     found = find_posts(
         site.database,
