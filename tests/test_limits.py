@@ -6,13 +6,20 @@ import re
 import subprocess
 import sys
 import zipfile
+from contextlib import closing
+from http.client import HTTPConnection
+from urllib.parse import urlencode
 
 import pytest
 
+from chunav_core.errors import ChunavError
 from chunav_core.post import MAX_TEXT
+from chunav_dashboard.choropleth import MAX_BYTES, read_outlines
+from chunav_store.database import Database
 from tests.ingest.test_damaged_files import workbook
 from tests.support.fuzz import zipped
-from tests.support.processes import environment, patched
+from tests.support.posts import judged, write_batch
+from tests.support.processes import environment, free_port, listening, patched, wait_until
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the caps")
 
@@ -113,3 +120,60 @@ def test_a_file_of_too_many_series_is_refused(capped):
     status, said = capped(f"time,series,posts,flagged\n{rows}", "alerts", "backtest")
     assert status == 1
     assert "over 10,000 series" in said
+
+
+@pytest.fixture
+def capped_server(chunav, tmp_path):
+    """On 501 posts, each with a source and five minutes of its own."""
+
+    def start(*arguments):
+        def ask(path, body=None):
+            with closing(HTTPConnection("127.0.0.1", port, timeout=120)) as connection:
+                connection.request("POST" if body else "GET", path, body)
+                answer = connection.getresponse()
+                return answer.status, answer.read().decode()
+
+        port = free_port()
+        process = chunav.start(*arguments, "--port", port, env=FEW_THREADS, command=patched(CAPS))
+        wait_until(lambda: process.poll() is not None or listening(port))
+        return ask
+
+    with closing(Database(f"sqlite:///{tmp_path}/chunav.db")) as database:
+        write_batch(database, [judged(n, source=f"s{n}", minutes=5 * n) for n in range(501)])
+    return start
+
+
+def test_the_api_answers_at_each_limit_and_refuses_just_past_it(capped_server):
+    ask = capped_server("api")
+    sources = ",".join(f"s{n}" for n in range(100))
+    for path, allowed, more, cause in [
+        ("posts?limit=", "1000", "1001", "1000"),
+        ("posts?grouped=1&offset=", "10000", "10001", "10000"),
+        ("query?by=5min,source&until=", "2024-04-21T05:40", "2024-04-21T05:45", "250,000"),
+        ("query?source=", sources, f"{sources},s", "at most 100 values"),
+        ("query?", "topic=1&" * 100, "topic=1&" * 101, "at most 100 items"),
+        ("query?source=", "s" * 1_000, "s" * 1_001, "at most 1000 characters"),
+        ("query?search=", "a+" * 249 + "bb", "a+" * 250 + "b", "at most 500 characters"),
+        ("export?search=", "a+OR+" * 99 + "bbbbb", "a+OR+" * 100 + "b", "at most 500 characters"),
+        ("query?", f"source={'s' * 1_000}&" * 15, f"source={'s' * 1_000}&" * 101, ""),
+    ]:
+        assert ask(f"/v1/{path}{allowed}")[0] == 200, path
+        status, said = ask(f"/v1/{path}{more}")
+        assert status == 400 and cause in said and len(said) < 200, (path, said[:300])
+
+
+def test_a_sign_in_form_past_a_limit_is_refused(capped_server):
+    ask = capped_server("dashboard", "--accounts")
+    for name, password, refusal in [
+        ("a" * 65, "b", 400),
+        ("a", "b" * 257, 400),
+        ("a", "b" * 16_384, 413),
+    ]:
+        assert ask("/sign-in", urlencode({"name": name, "password": password}))[0] == refusal
+
+
+def test_a_map_past_its_limit_is_refused_unread(tmp_path):
+    with (path := tmp_path / "map.geojson").open("wb") as file:
+        file.truncate(MAX_BYTES + 1)
+    with pytest.raises(ChunavError, match="over 50 MB"):
+        read_outlines(path)
