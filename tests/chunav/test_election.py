@@ -139,4 +139,4 @@ def test_abuse_surges_in_one_state_only(kept):
     elsewhere = [post for post in during if state_of(post) not in (surge_state, None)]
     assert abuse_share(before) == pytest.approx(0.08, abs=0.015)
     assert abuse_share(elsewhere) == pytest.approx(0.08, abs=0.03)
-    assert abuse_share(inside) == pytest.approx(0.35, abs=0.05)
+    assert abuse_share(inside) == pytest.approx(0.6, abs=0.05)
