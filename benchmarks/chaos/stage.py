@@ -87,7 +87,9 @@ class Stage:
                 lambda: deployment.progress() > last,  # noqa: B023
                 "posts to flow",
             )
-            if deployment.done() < self._handed_over:
+            if left := self._handed_over - deployment.done():
+                if left < self.file_size:  # or the last batch may land before the fault does
+                    self.feed()
                 return
 
     def strike(self, what: str) -> None:

@@ -52,7 +52,8 @@ def test_watch_stores_posts_serves_the_dashboard_and_resumes(chunav, jetstream, 
 
 def test_ingest_sends_live_posts_through_kafka_to_a_worker(chunav, jetstream, kafka, tmp_path):
     env = NO_TOKEN | kafka.new_topic()
-    ingest = chunav.start("ingest", env=env)
+    patient = patched("from chunav_ingest.sources import web; web.SILENCE_SECONDS = 600")
+    ingest = chunav.start("ingest", env=env, command=patient)
     wait_until(lambda: "Following bluesky, mastodon" in ingest.output())
     chunav.start("worker", env=env)
     wait_until(lambda: count(tmp_path, "posts WHERE text != ''") == 3)

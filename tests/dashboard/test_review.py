@@ -24,6 +24,7 @@ def test_a_volunteer_reviews_files_evidence_and_audits_on_a_phone(chunav, page):
     def sees(text):
         expect(page.get_by_text(text).first).to_be_visible()
 
+    settled = page.locator('[data-test-script-state="notRunning"]')
     with closing(Database(f"sqlite:///{chunav.folder}/chunav.db")) as database:
         texts = {0.9: HOSTILE, 0.8: "second", 0.7: "third"}
         write_batch(database, [scored(score, score, text=text) for score, text in texts.items()])
@@ -42,8 +43,10 @@ def test_a_volunteer_reviews_files_evidence_and_audits_on_a_phone(chunav, page):
         page.keyboard.press("Escape")
         press("Confirm")
         sees("second")
+        settled.wait_for()
         press("Not hate")
         sees("third")
+        settled.wait_for()
         page.get_by_text("Correct in detail").click()
         open_part("high")
         page.get_by_label("Note, kept with any answer").fill(HOSTILE)
@@ -64,7 +67,7 @@ def test_a_volunteer_reviews_files_evidence_and_audits_on_a_phone(chunav, page):
     page.get_by_text("Show posts, which may be abusive").click()
     for done, answer in enumerate(("Not hate", "Identity hate", "Not hate"), 1):
         expect(page.get_by_text("The model says")).to_have_count(0)
-        page.locator('[data-test-script-state="notRunning"]').wait_for()
+        settled.wait_for()
         press(answer)
         sees(f"{done} of 3 done")
     open_part("Corrected rate")

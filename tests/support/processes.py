@@ -15,6 +15,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 CHUNAV = [sys.executable, "-m", "chunav"]
+_GIVEN_PORTS = set()
 
 
 def program(name):
@@ -22,8 +23,13 @@ def program(name):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """Never the same one twice, as its taker may not have bound it yet."""
+    while True:
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            port = listener.getsockname()[1]
+        if port not in _GIVEN_PORTS:
+            _GIVEN_PORTS.add(port)
+            return port
 
 
 def listening(port):
@@ -32,7 +38,10 @@ def listening(port):
 
 
 def dashboard_answers(port):
-    return listening(port) and urlopen(f"http://127.0.0.1:{port}/_stcore/health").status == 200
+    try:
+        return urlopen(f"http://127.0.0.1:{port}/_stcore/health").status == 200
+    except OSError:  # the port is tried for a moment, long before the server listens
+        return False
 
 
 @contextmanager
