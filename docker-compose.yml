@@ -112,7 +112,7 @@ services:
 
   worker:
     <<: *chunav
-    build:
+    build: &ensemble
       <<: *build
       args:
         EXTRAS: "[ensemble]"
@@ -134,7 +134,10 @@ services:
   # Listening on 0.0.0.0 makes these two require accounts and tokens.
   dashboard:
     <<: *server
+    build: *ensemble # to explain the workers' verdicts
     command: [dashboard, --host, 0.0.0.0, --port, "8501"]
+    volumes:
+      - models:/home/chunav/.cache
     ports:
       - 127.0.0.1:${DASHBOARD_PORT:-8501}:8501
     healthcheck:
