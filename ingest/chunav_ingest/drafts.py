@@ -107,6 +107,8 @@ class Drafts:
             parts["text"] = parts.get("text", "").replace("\\n", "\n")
         if export.html:
             parts["text"] = plain_text(parts.get("text", ""))
+        if parts.get("operation") == "update":
+            parts["edited"] = parts["time"]
         if "utc_time" in parts and (parts["utc_time"] or "time" not in parts):
             parts["time"], parts["zone"] = parts["utc_time"], "UTC"
         return Draft(row, export, parts)

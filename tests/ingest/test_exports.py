@@ -12,7 +12,7 @@ from chunav_core.campaign import find_zone
 from chunav_core.post import Deletion
 from chunav_ingest.files import PostFile
 from chunav_ingest.formats.x_v2 import posts_of
-from tests.support.platforms import commit, status
+from tests.support.platforms import as_version_1, commit, status
 from tests.support.posts import NOON
 
 ID = str((1_713_508_200_123 - 1_288_834_974_657 << 22) + 77)  # issued at NOON
@@ -257,11 +257,6 @@ def test_a_saved_mastodon_timeline_gives_words_not_markup(read):
     post, boosted = read(json.dumps([toot, status(2, "", reblog=toot)]))
     assert (post.source, post.text, post.created_at) == ("mastodon", "Queues & more\n#वोट", NOON)
     assert boosted == post
-
-
-def as_version_1(frame):
-    payload = frame["payload"]
-    return {"did": payload["did"], "time_us": EPOCH * 10**6, "kind": "commit", "commit": payload}
 
 
 @pytest.mark.parametrize("version", [dict, as_version_1])

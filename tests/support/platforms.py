@@ -3,7 +3,7 @@
 import json
 import threading
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 from urllib.parse import parse_qs, urlsplit
@@ -134,6 +134,12 @@ def commit(key, record=None, *, seconds=0, did="did:plc:asha", kind="post", oper
     }
     record = {"text": record} if isinstance(record, str) else record
     return {"$type": "message", "payload": payload | ({"record": record} if record else {})}
+
+
+def as_version_1(frame):
+    payload = frame["payload"]
+    time_us = round(datetime.fromisoformat(payload["time"]).timestamp() * 1e6)
+    return {"did": payload["did"], "time_us": time_us, "kind": "commit", "commit": payload}
 
 
 def status(id, content="<p>Queues in Patna #BiharElections</p>", time=NOON, **fields):

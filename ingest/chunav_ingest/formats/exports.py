@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 import msgspec
 
+from chunav_ingest.formats.markup import with_tags
 from chunav_ingest.rows import Record, Row, cell_text, column_key
 from chunav_ingest.times import DateOrder
 
@@ -29,6 +30,7 @@ class Export(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     unless: list[str] = []
     inside: list[str] = msgspec.field(default_factory=lambda: [""])
     fields: Fields = {}
+    tags: list[str] = []
     date_order: DateOrder | None = None
     escaped_newlines: bool = False
     html: bool = False
@@ -102,6 +104,8 @@ class Recogniser:
                     field: _first(root, names, record.parent, field == "text")
                     for field, names in export.fields.items()
                 }
+                for name in export.tags:
+                    parts["text"] = with_tags(parts["text"], _dig(root, name, None))
                 if self._named:
                     row = record.flattened()
                     parts |= {field: row.get(*names) or "" for field, names in self._named.items()}

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 
 from chunav_core.campaign import Campaign
 from chunav_core.post import MAX_TEXT, TOO_LONG, Deletion, Event, Post
+from chunav_ingest.formats.markup import with_tags
 from chunav_ingest.sources import web
 from chunav_ingest.sources.feed import Feed
 from chunav_ingest.sources.source import Source, Task, Trouble
@@ -22,7 +23,6 @@ _MICROSECOND = timedelta(microseconds=1)
 _SECOND = 1_000_000
 _OVERLAP = 5 * _SECOND  # hosts witness an event at slightly different times
 _REMEMBERED = 50_000  # posts; a repost has no text of its own
-_MOST_TAGS = 100  # Bluesky allows 8, but an author's own server can send anything
 _STILL_THERE = ("desynchronized", "throttled")  # inactive accounts whose posts stand
 
 
@@ -128,8 +128,7 @@ def _flatten(frame: dict[str, Any]) -> dict[str, Any] | None:
 
 
 def _text(record: dict[str, Any]) -> str:
-    text, tags = record["text"], (record.get("tags") or ())[:_MOST_TAGS]
-    whole = " ".join([text, *(f"#{tag}" for tag in tags if f"#{tag}" not in text)])
+    whole = with_tags(record["text"], record.get("tags"))
     if len(whole) > MAX_TEXT:  # before the filter spends time on it
         raise ValueError(TOO_LONG)
     return whole

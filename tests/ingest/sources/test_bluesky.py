@@ -1,12 +1,15 @@
+import json
 from datetime import timedelta
 
 import pytest
 
+from chunav_core.campaign import find_zone
 from chunav_core.post import Deletion
+from chunav_ingest.files import PostFile
 from chunav_ingest.sources.bluesky import Bluesky
 from chunav_ingest.sources.source import Trouble
 from chunav_store.writing.posts import apply_batch
-from tests.support.platforms import JETSTREAM, commit, new_feed
+from tests.support.platforms import JETSTREAM, as_version_1, commit, new_feed
 from tests.support.posts import NOON, judged
 
 TEXT = "Long queues in Patna #BiharElections"
@@ -95,3 +98,14 @@ def test_silence_ends_the_connection(make, sockets, feed, monkeypatch):
     server = sockets(lambda _, connection: [connection.recv()])
     with pytest.raises(Trouble, match="went silent"):
         make(Bluesky, url=server.url + JETSTREAM).stream(feed)
+
+
+@pytest.mark.parametrize("version", [dict, as_version_1])
+def test_a_saved_capture_gives_what_the_stream_gave(read, tmp_path, version):
+    edit = {"text": "Short queues", "tags": ["BiharElections"]}
+    frames = [commit(1, TEXT), commit(1, edit, seconds=600.123457, operation="update"), commit(1)]
+    frames = list(map(version, frames))
+    (saved := tmp_path / "capture.jsonl").write_text("\n".join(map(json.dumps, frames)))
+    _, edited, _ = live = read(frames)
+    assert (edited.text, edited.edited_at) == ("Short queues #BiharElections", edited.created_at)
+    assert list(PostFile(saved, find_zone("UTC"))) == live
