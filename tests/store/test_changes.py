@@ -72,6 +72,13 @@ def test_an_edit_that_carries_only_its_own_time_does_not_move_the_post(database,
     assert dropped_counts(database, Selection(until=LATER)) == {"off_topic": 1}
 
 
+def test_an_edit_that_was_filtered_and_now_is_kept_does_not_move_the_post(database):
+    edit = dict.fromkeys(("created_at", "edited_at"), NOON + timedelta(hours=3))
+    for version in (post(1), post(1, **edit), judged(1, **edit)):
+        deliver(database, version)
+    assert stored(database, "created_at") == [(NOON,)]
+
+
 @pytest.mark.parametrize("order", [1, -1])
 def test_an_edit_that_leaves_the_campaign_takes_the_post_with_it(database, order):
     for version in [judged(1, hate=True), post(1, "lunch", edited_at=LATER)][::order] * 2:

@@ -95,12 +95,12 @@ def _keep_newest(connection: sa.Connection, versions: list[_Row]) -> Written:
     stored = _find(connection, posts, keys, *_REPLACED_COLUMNS)
     filtered = _find(connection, dropped, keys, dropped.c.reason)
     newest: dict[str, _Row] = {}
-    earliest: dict[str, datetime] = {}  # of the posts that have several versions
+    earliest: dict[str, datetime] = {}  # of the edited posts
     new = edited = 0
     for version in sorted(versions, key=_rank):
         key = version["key"]
         last = newest.get(key) or stored.get(key) or filtered.get(key)
-        if last and last["edited_at"] != version["edited_at"]:
+        if last and (last["edited_at"] or version["edited_at"]):
             times = (last["created_at"], version["created_at"])
             earliest[key] = min(earliest.get(key, LATEST), *times)
         if last is None or _supersedes(version, last):
