@@ -25,9 +25,11 @@ _ERASED = {"original": _NO_TEXT, "key": BLANKS}
 def add_aliases(database: Database, keys: Mapping[str, str]) -> None:
     """Have a deletion with one of these keys erase the post with the key that it maps to."""
     if keys:
-        with database.transaction() as connection:
-            rows = [{"alias": alias, "key": key} for alias, key in sorted(keys.items())]
+        with database.writing() as connection:
+            rows = [{"alias": alias, "key": key} for alias, key in keys.items()]
             connection.execute(insert(connection, aliases).on_conflict_do_nothing(), rows)
+            earlier = sa.select(tombstones.c.key).where(among(connection, tombstones.c.key, keys))
+            bury(connection, connection.scalars(earlier).all(), datetime.now(UTC))
 
 
 def bury(connection: sa.Connection, keys: Collection[str], now: datetime) -> None:

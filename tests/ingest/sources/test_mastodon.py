@@ -109,6 +109,15 @@ def test_a_post_seen_live_and_in_a_file_is_one_and_a_deletion_finds_it(
     assert stored(database, "text", "id") == [("", "")]
 
 
+def test_a_deletion_that_overtakes_its_post_finds_it_too(database, web, feed, tmp_path):
+    settings = {"url": web(timeline([status(7, TEXT)])).url, "hashtags": ["India"]}
+    mastodon = Mastodon(write_campaign(tmp_path, NO_OTHER_TAGS, mastodon=settings), database)
+    deliver(database, mastodon._deletion("7"))
+    mastodon.poll(feed)
+    deliver(database, *(judged()._replace(post=post) for post in feed.take()[0]))
+    assert stored(database, "text", "id") == [("", "")]
+
+
 def test_an_outage_of_the_database_is_waited_out(source, web, feed, clock, monkeypatch):
     failing_once = Mock(side_effect=[DatabaseUnavailable("down"), None, None])
     monkeypatch.setattr("chunav_ingest.sources.mastodon.add_aliases", failing_once)
