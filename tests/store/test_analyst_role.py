@@ -6,6 +6,7 @@ from contextlib import closing
 import psycopg
 import pytest
 import sqlalchemy as sa
+from alembic import command
 
 from chunav_core.copies import marks_of
 from chunav_store.database import Database
@@ -53,3 +54,20 @@ def test_the_view_groups_copies_without_a_hash_of_their_text(database):
     assert sorted(row.message == str(row.post) for row in rows) == [False, True, True]
     assert len({row.message for row in rows}) == 2
     assert f"{marks_of(TEXTS)[0][0]:016x}" not in repr(rows)
+
+
+def test_an_upgrade_keeps_the_posts_and_the_roles_grants(database_url, monkeypatch):
+    upgrade, is_postgres = command.upgrade, database_url.startswith("postgres")
+    with monkeypatch.context() as earlier:
+        earlier.setattr(command, "upgrade", lambda config, _: upgrade(config, "0002"))
+        with closing(Database(database_url)) as database:
+            fill(database)
+            if is_postgres:
+                with database.transaction() as connection:
+                    connection.exec_driver_sql(MAKE_ROLE.replace("analyst", "earlier"))
+    with closing(Database(database_url)) as database, database.transaction() as connection:
+        assert connection.scalar(sa.text("SELECT count(*) FROM aliases")) == 0
+        if is_postgres:
+            connection.exec_driver_sql("SET LOCAL ROLE earlier")
+        messages = connection.scalars(sa.text("SELECT message FROM chunav_posts")).all()
+    assert len(messages) == 3 and set(messages) < {"1", "2", "3"}
