@@ -19,7 +19,14 @@ from chunav_store.database import Database
 from tests.ingest.test_damaged_files import workbook
 from tests.support.fuzz import zipped
 from tests.support.posts import judged, write_batch
-from tests.support.processes import environment, free_port, listening, patched, wait_until
+from tests.support.processes import (
+    dashboard_answers,
+    environment,
+    free_port,
+    listening,
+    patched,
+    wait_until,
+)
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the caps")
 
@@ -135,7 +142,8 @@ def capped_server(chunav, tmp_path):
 
         port = free_port()
         process = chunav.start(*arguments, "--port", port, env=FEW_THREADS, command=patched(CAPS))
-        wait_until(lambda: process.poll() is not None or listening(port))
+        is_up = dashboard_answers if "dashboard" in arguments else listening
+        wait_until(lambda: process.poll() is not None or is_up(port))
         return ask
 
     with closing(Database(f"sqlite:///{tmp_path}/chunav.db")) as database:
