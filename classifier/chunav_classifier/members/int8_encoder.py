@@ -1,7 +1,6 @@
 """A fine-tuned RoBERTa or XLM-R on a CPU, through ONNX Runtime. It needs no torch."""
 
 import json
-import os
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +9,8 @@ from typing import Any, Self
 
 import numpy as np
 import onnxruntime
+from joblib import cpu_count
+from onnxruntime import OrtValue
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
@@ -19,6 +20,7 @@ from chunav_classifier.members.int8_graph import Int8Graph
 from chunav_classifier.members.pretrained import ADAPTER_ALPHA, MOST_TOKENS, pretrained_file
 
 _TOKENS_IN_A_CALL = 384  # enough to repay reading the weights from memory
+_WORDS = "roberta.embeddings.word_embeddings.weight"
 
 
 class Int8Encoder:
@@ -28,7 +30,7 @@ class Int8Encoder:
         config = json.loads(pretrained_file(base, "config.json").read_bytes())
         self._tokenizer = Tokenizer.from_file(str(pretrained_file(base, "tokenizer.json")))
         self._tokenizer.enable_truncation(MOST_TOKENS)
-        self._checkpoint = safe_open(pretrained_file(base, "model.safetensors"), "numpy")
+        self._checkpoint = pretrained_file(base, "model.safetensors")
         self._tuned = {name: values.astype(np.float32) for name, values in tuned.items()}
         self._strength = ADAPTER_ALPHA / rank
 
@@ -36,14 +38,22 @@ class Int8Encoder:
         self._positions = self._weight("embeddings.position_embeddings.weight")[first:]
         self._positions += self._weight("embeddings.token_type_embeddings.weight")[0]
         # Most of the vocabulary is of other languages, and is never read from disk.
-        words = self._checkpoint.get_slice("roberta.embeddings.word_embeddings.weight")
+        words = safe_open(self._checkpoint, "numpy").get_slice(_WORDS)
         self._word = lru_cache(50_000)(lambda token: words[token : token + 1])
 
+        # It takes seconds, in which another core can build the next encoder or read posts.
+        self._session = ThreadPoolExecutor(1).submit(self._build, config, layers)
+
+    def _build(self, config: dict[str, Any], layers: int) -> onnxruntime.InferenceSession:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # a call to each core is faster than a core to each part
-        graph = Int8Graph(self._weight, config).serialised(layers)
-        self._session = onnxruntime.InferenceSession(
-            graph,
+        graph = Int8Graph(self._weight, config)
+        serialised = graph.serialised(layers)
+        # The session borrows these, so they must live as long as it does.
+        self._matrices = list(map(OrtValue.ortvalue_from_numpy, graph.matrices.values()))
+        options.add_external_initializers(list(graph.matrices), self._matrices)
+        return onnxruntime.InferenceSession(
+            serialised,
             options,
             ["CPUExecutionProvider"],
             disabled_optimizers=["SkipLayerNormFusion"],  # ten times slower than its two parts
@@ -65,7 +75,7 @@ class Int8Encoder:
             for rows in np.array_split(alike, -(-len(alike) // max(1, _TOKENS_IN_A_CALL // length)))
         ]
         logits = np.empty((len(texts), WIDTH), np.float32)
-        with ThreadPoolExecutor(os.cpu_count()) as cores:
+        with ThreadPoolExecutor(cpu_count()) as cores:  # joblib heeds a container's limit
             answers = cores.map(self._call, ([tokens[row] for row in rows] for rows in calls))
             for rows, answer in zip(calls, answers, strict=True):
                 logits[rows] = answer
@@ -73,7 +83,8 @@ class Int8Encoder:
 
     def _call(self, texts: list[list[int]]) -> Floats:
         words = np.stack([np.concatenate([self._word(token) for token in ids]) for ids in texts])
-        [tokens] = self._session.run(None, {"tokens": words + self._positions[: words.shape[1]]})
+        placed = words + self._positions[: words.shape[1]]
+        [tokens] = self._session.result().run(None, {"tokens": placed})
         # A matrix product would add up in an order that depends on the number of texts.
         terms = tokens.mean(axis=1)[:, None] * self._tuned["head.weight"]
         return terms.sum(axis=2) + self._tuned["head.bias"]
@@ -81,7 +92,8 @@ class Int8Encoder:
     def _weight(self, name: str) -> Floats:
         if name in self._tuned:
             return self._tuned[name]
-        weight = self._checkpoint.get_tensor(f"roberta.{name}")
+        with safe_open(self._checkpoint, "numpy") as file:  # open, it would keep what was read
+            weight = file.get_tensor(f"roberta.{name}")
         adapter = f"body.base_model.model.{name.removesuffix('.weight')}.lora_{{}}.default.weight"
         if (down := self._tuned.get(adapter.format("A"))) is not None:
             weight += (self._strength * self._tuned[adapter.format("B")]) @ down

@@ -21,13 +21,15 @@ _STEP, _ZERO = np.float32(1 / 127), np.uint8(128)
 class Int8Graph:
     """Maps embeddings shaped (texts, tokens, width), with no padding, to the last layer's vectors.
 
-    `weight` gives a tensor by its name in the checkpoint.
+    `weight` gives a tensor by its name in the checkpoint. The graph only names its `matrices`,
+    as copying them in and out again would take seconds.
     """
 
     def __init__(self, weight: Callable[[str], Floats], config: dict[str, Any]) -> None:
         self._weight, self._config = weight, config
         self._nodes: list[Any] = []
         self._constants: list[TensorProto] = []
+        self.matrices: dict[str, NDArray[np.int8]] = {}
 
     def serialised(self, layers: int) -> bytes:
         tokens = self._normalised("tokens", "embeddings")
@@ -74,7 +76,7 @@ class Int8Graph:
         for name, weights in matrices.items():
             bias = self._weight(f"{name}.bias") + weights @ mean
             rounded, steps = _rounded(weights * moved)
-            factors = whole, rounded, _STEP, steps, _ZERO
+            factors = whole, self._matrix(name, rounded), _STEP, steps, _ZERO
             product = self._node("MatMulIntegerToFloat", *factors, domain=_RUNTIME)
             outputs.append(self._node("Add", self._node("Mul", product, peak), bias))
         return outputs
@@ -94,6 +96,14 @@ class Int8Graph:
     def _constant(self, values: ArrayLike) -> str:
         name = f"constant{len(self._constants)}"
         self._constants.append(numpy_helper.from_array(np.asarray(values), name))
+        return name
+
+    def _matrix(self, name: str, values: NDArray[np.int8]) -> str:
+        self.matrices[name] = np.ascontiguousarray(values)
+        tensor = TensorProto(name=name, data_type=TensorProto.INT8, dims=values.shape)
+        tensor.data_location = TensorProto.EXTERNAL
+        tensor.external_data.add(key="location", value=name)
+        self._constants.append(tensor)
         return name
 
 
