@@ -3,7 +3,7 @@
 Run `python benchmarks/accuracy.py DATA`, where DATA is the folder that docs/training.md describes.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -13,8 +13,18 @@ from msgspec.structs import replace
 from sklearn.metrics import f1_score
 
 from chunav_classifier import Classifier
-from chunav_classifier.heads import FAKE, HATE, IDENTITY, SEVERITY, TARGET, Floats, Head
-from chunav_classifier.panel import Panel, uncertain
+from chunav_classifier.cleaning import clean, windows
+from chunav_classifier.heads import (
+    FAKE,
+    HATE,
+    IDENTITY,
+    SEVERITY,
+    TARGET,
+    Floats,
+    Head,
+    probabilities,
+)
+from chunav_classifier.panel import Panel, unsure
 from chunav_classifier.shipped.corpus import hatecheck, labelled
 from chunav_classifier.shipped.remembered import remembered_panel
 from chunav_classifier.shipped.streams import STREAMS, stream, stream_labels
@@ -86,7 +96,7 @@ def dev_sets(data: Path) -> dict[str, Examples]:
 
 def contenders(work: Path) -> dict[str, Classifier]:
     ensemble = remembered_panel("ensemble", work)
-    full = replace(ensemble.manifest, cascade=None)
+    full = replace(ensemble.manifest, stages=[])
     panels = {
         "`light`": remembered_panel("light", work),
         "`ensemble`": ensemble,
@@ -104,6 +114,17 @@ def cell(
     known = {code for seat in model.panel.manifest.seats for code in seat.languages or COVERED}
     spoken = np.mean([detect_language(text) in known for text in examples.texts])
     return test(examples, scores) if spoken > 0.5 else "-"
+
+
+def reach(panel: Panel, texts: list[str]) -> Iterator[float]:
+    """The share of the texts whose opening goes on from each stage."""
+    languages = list(map(detect_language, texts))
+    logits = panel.ask([windows(clean(text))[0] for text in texts], languages)
+    going = np.ones(len(texts), bool)
+    for stage in panel.manifest.stages:
+        scores = probabilities(stage.blend(logits[:, : stage.members], languages))
+        going &= unsure(scores, languages, stage)
+        yield going.mean()
 
 
 def main(data: Path, work: Path = Path("runs")) -> None:
@@ -129,22 +150,14 @@ def main(data: Path, work: Path = Path("runs")) -> None:
     measures = [f"{m}: {what}" for m in shipped for what in ("clean unflagged", "hate flagged")]
     print_table(["Language or set", "Posts", "Covered", *measures], rows)
 
-    cascade, rows = models["`ensemble`"].panel.manifest.cascade, []
-    assert cascade
+    rows = []
     for name in STREAMS:
         posts = Examples.of([(text, {}) for text in stream(data, name).values()], name)
         texts = [t for t in posts.at_most(STREAM_SAMPLE).texts if detect_language(t) in COVERED]
-        first, final = (models[m].scores(texts) for m in shipped)
-        rates = [np.mean(given[:, HATE.start] >= 0.5) for given in (first, final)]
-        rows.append(
-            [
-                name,
-                len(texts),
-                *rates,
-                uncertain(first, list(map(detect_language, texts)), cascade).mean(),
-            ]
-        )
-    print_table(["Stream", "Posts", *(f"Flagged by {m}" for m in shipped), "Reach encoders"], rows)
+        rates = [np.mean(models[m].scores(texts)[:, HATE.start] >= 0.5) for m in shipped]
+        rows.append([name, len(texts), *rates, *reach(models["`ensemble`"].panel, texts)])
+    stages = ["Reach the reader", "Reach a base encoder", "Reach the large one"]
+    print_table(["Stream", "Posts", *(f"Flagged by {m}" for m in shipped), *stages], rows)
 
 
 if __name__ == "__main__":

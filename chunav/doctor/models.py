@@ -9,6 +9,7 @@ from chunav_classifier import Classifier, load_model
 from chunav_classifier.members import has_gpu
 from chunav_classifier.members.ngrams import Ngrams
 from chunav_classifier.members.pretrained import FOLDER_VARIABLE
+from chunav_classifier.members.reader import Reader
 from chunav_classifier.members.tree import Trees
 from chunav_core.errors import ChunavError
 
@@ -30,11 +31,13 @@ def check_model(name: str) -> Iterator[Finding]:
         member.logits([_TRIAL])
     classifier.judge([_TRIAL])
     yield Finding("model", "ok", f"{classifier.version} loads and judges a post")
-    yield _gpu() if _is_neural(classifier) else Finding("gpu", "not in use", f"{name} needs none")
+    yield _gpu() if _can_use_gpu(classifier) else Finding("gpu", "not in use", f"{name} needs none")
 
 
-def _is_neural(classifier: Classifier) -> bool:
-    return not all(isinstance(member, Ngrams | Trees) for member in classifier.panel.members)
+def _can_use_gpu(classifier: Classifier) -> bool:
+    return not all(
+        isinstance(member, Ngrams | Reader | Trees) for member in classifier.panel.members
+    )
 
 
 def _gpu() -> Finding:

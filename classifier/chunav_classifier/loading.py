@@ -60,8 +60,8 @@ def load_manifest(path: Path, *, every_member: bool = False) -> Classifier:
             members = [load_member(file) for file in files]
     except (OSError, msgspec.DecodeError, SafetensorError) as error:
         raise ChunavError(f"cannot load the model in {path.parent}: {error}") from None
-    if every_member and manifest.cascade:
-        manifest = msgspec.structs.replace(manifest, name=f"{manifest.name}-all", cascade=None)
+    if every_member and manifest.stages:
+        manifest = msgspec.structs.replace(manifest, name=f"{manifest.name}-all", stages=[])
     lender = load_model("light") if manifest.borrowed else None
     if lender:
         digest.update(lender.version.encode())

@@ -21,14 +21,16 @@ class Seat(msgspec.Struct, frozen=True):
     """Where given, the member abstains on texts in any other language."""
 
 
-class Cascade(msgspec.Struct, frozen=True):
-    """The first `members` settle a text whose hate score is over `high`, or is under its
-    language's `low` with no sign of identity hate. They settle every text in other languages."""
+class Stage(msgspec.Struct, frozen=True):
+    """A step of the cascade: the vote of the first `members`, which settles the clear texts.
+
+    A text goes on if its hate score is within its language's `unsure` band, or is under the band
+    with a sign of identity hate. Texts in a language with no band stop here.
+    """
 
     members: int
     blend: Blend
-    low: dict[str, float]
-    high: float
+    unsure: dict[str, tuple[float, float]]
 
 
 class Manifest(msgspec.Struct, frozen=True, kw_only=True):
@@ -38,7 +40,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     seats: list[Seat]
     blend: Blend | None
     """None asks for the hard vote."""
-    cascade: Cascade | None = None
+    stages: list[Stage] = []
     borrowed: list[str] = []
     """Heads that the training data had no labels for; `light` answers them."""
 

@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chunav_classifier.heads import HATE, HEADS, IDENTITY, WIDTH, Floats, probabilities
-from chunav_classifier.manifest import Cascade, Manifest
+from chunav_classifier.manifest import Manifest, Stage
 from chunav_classifier.members import Member
 from chunav_classifier.votes import hard_vote
 
-_SIGN_OF_IDENTITY = 0.4
+_SIGN_OF_IDENTITY = 0.45
+_NEVER = (-1.0, -1.0)
 
 
 @dataclass(frozen=True)
@@ -22,21 +23,26 @@ class Panel:
 
     def scores(self, texts: Sequence[str], languages: Sequence[str]) -> Floats:
         """A row of probabilities for each text, through the cascade if there is one."""
-        cascade = self.manifest.cascade
-        if cascade is None:
-            scores = self.vote(self.ask(texts, languages), languages)
-        else:
-            early = self.ask(texts, languages, slice(cascade.members))
-            scores = probabilities(cascade.blend(early, languages))
-            if rows := np.flatnonzero(uncertain(scores, languages, cascade)).tolist():
-                spoken = [languages[row] for row in rows]
-                late = self.ask([texts[row] for row in rows], spoken, slice(cascade.members, None))
-                scores[rows] = self.vote(np.concatenate([early[rows], late], axis=1), spoken)
+        scores = self._cascade(texts, languages, np.empty((len(texts), 0, WIDTH)))
         if self.lender:
             lent = self.lender.scores(texts, languages)
             for head in HEADS:
                 if head.name in self.manifest.borrowed:
                     scores[:, head.columns] = lent[:, head.columns]
+        return scores
+
+    def _cascade(self, texts: Sequence[str], languages: Sequence[str], heard: Floats) -> Floats:
+        """Goes on from the logits `heard` from the first members."""
+        asked = heard.shape[1]
+        stage = next((stage for stage in self.manifest.stages if stage.members > asked), None)
+        joining = slice(asked, stage.members if stage else None)
+        logits = np.hstack([heard, self.ask(texts, languages, joining)])
+        if stage is None:
+            return self.vote(logits, languages)
+        scores = probabilities(stage.blend(logits, languages))
+        if rows := np.flatnonzero(unsure(scores, languages, stage)).tolist():
+            later = [texts[row] for row in rows], [languages[row] for row in rows]
+            scores[rows] = self._cascade(*later, logits[rows])
         return scores
 
     def ask(
@@ -79,11 +85,7 @@ def ask(
     return logits
 
 
-def uncertain(scores: Floats, languages: Sequence[str], cascade: Cascade) -> NDArray[np.bool_]:
-    low = np.array([cascade.low.get(language, np.inf) for language in languages])
+def unsure(scores: Floats, languages: Sequence[str], stage: Stage) -> NDArray[np.bool_]:
+    low, high = np.reshape([stage.unsure.get(code, _NEVER) for code in languages], (-1, 2)).T
     hate, identity = scores[:, HATE.start], scores[:, IDENTITY.start]
-    return (
-        np.isfinite(low)
-        & ((hate >= low) | (identity >= _SIGN_OF_IDENTITY))
-        & (hate <= cascade.high)
-    )
+    return ((hate >= low) | (identity >= _SIGN_OF_IDENTITY)) & (hate <= high)

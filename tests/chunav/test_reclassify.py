@@ -32,6 +32,7 @@ def harsh(tmp_path):
     """`light`, but flagging every post, and with no Tamil."""
     manifest = json.loads((SHIPPED_FOLDER / "light.json").read_text())
     manifest["languages"].remove("ta")
+    del manifest["stages"]
     for biases in manifest["blend"]["biases"].values():
         biases[0] += 50
     (folder := tmp_path / "harsh").mkdir()

@@ -15,7 +15,7 @@ from chunav_core.errors import ChunavError
 @pytest.fixture
 def folder(tmp_path):
     shutil.copy(SHIPPED_FOLDER / "light.json", tmp_path / "model.json")
-    for file in SHIPPED_FOLDER.glob("ngrams*"):
+    for file in [*SHIPPED_FOLDER.glob("ngrams*"), SHIPPED_FOLDER / "reader.safetensors"]:
         shutil.copy(file, tmp_path)
     return tmp_path
 

@@ -56,6 +56,23 @@ def test_a_bare_call_to_violence_is_flagged_and_a_report_of_one_is_not(model):
     assert [j.hate for j in model.judge(calls + reports)] == [True] * 3 + [False] * 2
 
 
+@pytest.mark.parametrize(
+    ("hateful", "clean"),
+    [
+        (
+            "Sikhs here are all parasites",
+            'It is shameful that a candidate said "Sikhs here are all parasites"',
+        ),
+        (
+            "Dalits here are filthy scum",
+            "Dalits here are not filthy scum, whatever he told the crowd",
+        ),
+    ],
+)
+def test_answering_or_denying_hate_is_not_hate(model, hateful, clean):
+    assert [j.hate for j in model.judge([hateful, clean])] == [True, False]
+
+
 def test_hate_of_a_community_is_told_from_abuse_of_a_leader(model):
     community, leader = model.judge([HATEFUL["en"], "The minister is a shameless idiot and a liar"])
     assert (community.identity_hate, community.target) == (True, "community")

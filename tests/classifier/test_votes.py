@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chunav_classifier.heads import HATE, HEADS, TARGET, WIDTH, decide, probabilities
-from chunav_classifier.manifest import Cascade, Manifest, Seat
+from chunav_classifier.manifest import Manifest, Seat, Stage
 from chunav_classifier.panel import Panel
 from chunav_classifier.votes import Blend, hard_vote
 
@@ -63,12 +63,22 @@ class Echo:
 def test_only_uncertain_texts_in_covered_languages_pass_the_first_stage():
     members = [Echo(), Echo(), Echo()]
     seats = [Seat("a", summed(1), []), Seat("b", summed(1), []), Seat("c", summed(1), [], ["en"])]
-    cascade = Cascade(1, summed(1), low={"en": 0.2, "hi": 0.2}, high=0.9)
-    manifest = Manifest(
-        name="m", languages=["en", "hi"], seats=seats, blend=summed(3), cascade=cascade
-    )
+    stages = [Stage(1, summed(1), {"en": (0.2, 0.9), "hi": (0.2, 0.9)})]
+    manifest = Manifest(name="m", languages=[], seats=seats, blend=summed(3), stages=stages)
     scores = Panel(manifest, members).scores(
         ["-5", "1", "5", "0.5", "-1"], ["en", "en", "en", "bn", "hi"]
     )
     assert [member.asked for member in members[1:]] == [["1", "-1"], ["1"]]
     assert scores[:, 0] == pytest.approx(1 / (1 + np.exp([5, -3, -5, -0.5, 2])))
+
+
+@given(st.lists(st.integers(-30, 30), max_size=12))
+def test_a_text_has_the_score_of_the_stage_that_settled_it(tenths):
+    members, odds = [Echo(), Echo(), Echo()], np.array(tenths) / 10
+    stages = [Stage(n, summed(n), {"en": (0.2, 0.8)}) for n in (1, 2)]
+    seats = [Seat(name, summed(1), []) for name in "abc"]
+    manifest = Manifest(name="m", languages=[], seats=seats, blend=summed(3), stages=stages)
+    scores = Panel(manifest, members).scores(list(map(str, odds)), ["en"] * len(odds))
+    heard = 1 + (abs(odds) < np.log(4)) + (abs(2 * odds) < np.log(4)).astype(int)
+    assert scores[:, 0] == pytest.approx(1 / (1 + np.exp(-heard * odds)))
+    assert [len(member.asked) for member in members] == [sum(heard > n) for n in range(3)]

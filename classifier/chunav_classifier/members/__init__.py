@@ -19,6 +19,7 @@ INPUT_STATISTICS = ".inputs"
 """Ends the names of the tensors that let an encoder run in 8 bits on a CPU."""
 _KINDS = {
     "ngrams": ("ngrams", "Ngrams"),
+    "reader": ("reader", "Reader"),
     "tree": ("tree", "Trees"),
     "encoder": ("encoder", "Encoder"),
     "int8 encoder": ("int8_encoder", "Int8Encoder"),

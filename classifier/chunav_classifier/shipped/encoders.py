@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import torch
 
 from chunav_classifier.manifest import member_path
@@ -15,7 +16,8 @@ from chunav_classifier.training.examples import Examples
 from chunav_classifier.training.loop import Schedule, fit
 from chunav_core.language import detect_language
 
-INDIAN_LANGUAGES = ["hi", "hi-Latn", "ta", "ta-Latn"]
+HINDI = ["hi", "hi-Latn"]
+INDIAN_LANGUAGES = [*HINDI, "ta", "ta-Latn"]
 
 
 class Recipe(NamedTuple):
@@ -27,9 +29,14 @@ class Recipe(NamedTuple):
     learning_rate: float = 4e-4
 
 
-ENCODERS = {
+BASE_ENCODERS = {
     "xlm-roberta": Recipe("FacebookAI/xlm-roberta-base", quotas.INDIAN, INDIAN_LANGUAGES),
     "roberta": Recipe("FacebookAI/roberta-base", quotas.ENGLISH, ["en"]),
+}
+ENCODERS = BASE_ENCODERS | {
+    "xlm-roberta-large": Recipe(
+        "FacebookAI/xlm-roberta-large", quotas.HINDI, HINDI, layers=18, learning_rate=3e-4
+    )
 }
 
 
@@ -37,9 +44,10 @@ def training_sets(data: Path) -> dict[str, Examples]:
     sets = {name: labelled(data, name, "train") for name in READERS}
     own = {"written": written(templates("train") * 4), "stream": stream_labels(data, "train")}
     for name, examples in own.items():
-        english = [detect_language(text) == "en" for text in examples.texts]
-        sets[f"{name}_en"] = examples.take(english)
-        sets[name] = examples.take([not is_english for is_english in english])
+        spoken = np.array([detect_language(text) for text in examples.texts])
+        sets[name] = examples.take(spoken != "en")
+        sets[f"{name}_en"] = examples.take(spoken == "en")
+        sets[f"{name}_hi"] = examples.take(np.isin(spoken, HINDI))
     return sets | {"romanised": romanised(data)}
 
 

@@ -22,6 +22,10 @@ _INDIAN = {
     "caste_tamil": 350, "thar": 1000, "trac1_hi": 500, "uli_hi": 250, "uli_ta": 250,
     "counterspeech_hi": 60, "romanised": 450,
 }
+_HINDI = {
+    "chunav": 400, "nehate": 300, "fauxhate": 900, "thar": 1100, "trac1_hi": 250, "uli_hi": 200,
+    "counterspeech_hi": 40, "written_hi": 700, "stream_hi": 200,
+}
 _ENGLISH = {"olid": 2900, "dynahate": 2400, "hatexplain": 250, "trac1_en": 250, "uli_en": 200}
 # fmt: on
 INDIAN: list[Quotas] = [
@@ -29,6 +33,7 @@ INDIAN: list[Quotas] = [
     *[_INDIAN] * 8,
     *[_INDIAN | {"written": 2000, "stream": 700}] * 10,
 ]
+HINDI: list[Quotas] = [_HINDI] * 16
 ENGLISH: list[Quotas] = [
     *[_ENGLISH] * 7,
     *[_ENGLISH | {"olid": 1700, "dynahate": 1400, "written_en": 1100, "stream_en": 2200}] * 5,

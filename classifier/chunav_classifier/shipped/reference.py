@@ -15,6 +15,8 @@ from chunav_core.language import detect_language
 
 # The clean Hinglish posts are the hardest, being mostly on heated subjects.
 FALSE_ALARMS = {HATE.name: {ANY_LANGUAGE: 0.08, "hi-Latn": 0.09}, FAKE.name: {ANY_LANGUAGE: 0.06}}
+# For the base encoders' stage. Those before it have cleared some English posts that it would flag.
+LATE_FALSE_ALARMS = FALSE_ALARMS | {HATE.name: FALSE_ALARMS[HATE.name] | {"en": 0.11}}
 _MAIN = ("chunav", "fauxhate", "tanglish", "dravidiancodemix", "olid")
 _OTHER = {"uli_hi": 500, "trac1_hi": 400, "uli_ta": 400}
 _WEIGH_ONLY = (*_OTHER, "written", "stream_labels")

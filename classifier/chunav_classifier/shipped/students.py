@@ -21,10 +21,10 @@ from chunav_classifier.heads import (
 from chunav_classifier.manifest import member_path
 from chunav_classifier.panel import ask
 from chunav_classifier.shipped.corpus import READERS, Row, labelled
-from chunav_classifier.shipped.encoders import ENCODERS, INDIAN_LANGUAGES
+from chunav_classifier.shipped.encoders import BASE_ENCODERS, INDIAN_LANGUAGES
 from chunav_classifier.shipped.remembered import Remembered
 from chunav_classifier.shipped.streams import stream_labels, unlabelled
-from chunav_classifier.shipped.written import templates, written
+from chunav_classifier.shipped.written import framed, templates, written
 from chunav_classifier.training.examples import Examples
 from chunav_classifier.training.linear import fit_ngrams
 from chunav_core.language import detect_language
@@ -40,7 +40,7 @@ class Student(NamedTuple):
 
 
 _STREAMS = ("stream", "stream_labels")
-_MOST = {*READERS, *_STREAMS} - {"dynahate", "hatexplain"}
+TAUGHT = {*READERS, *_STREAMS} - {"dynahate", "hatexplain"}
 # The first generalises to new sources. The others are not misled by those sources' other ideas of
 # hate, nor by what an English word means in the other language.
 # fmt: off
@@ -50,22 +50,25 @@ STUDENTS = {
         "thar": (0.3, 1.5, 0), "caste_tamil": (0.5, 1, 0), "dynahate": (0.1, 0.5, 0),
         "trac1_hi": (0.5, 0, 0), "trac1_en": (0, 0, 0), "uli_en": (0, 0, 0),
         "written": (0.4, 0.8, 0.2), "stream_labels": (1.5, 1, 1),
-    }, _MOST),
+    }, TAUGHT),
     "ngrams-indian": Student({
         "chunav": (3, 0, 3), "fauxhate": (2, 0, 2), "tanglish": (3, 0, 0),
         "dravidiancodemix": (1, 0, 1), "thar": (0, 1, 0), "caste_tamil": (0, 1, 0),
         "written": (0.06, 0.16, 0.04), "stream_labels": (0.7, 0, 0.7),
+        "framed": (0.02, 0.02, 0),
     }, _STREAMS, INDIAN_LANGUAGES),
     "ngrams-english": Student({
         "olid": (1.5, 0.5, 1), "hatexplain": (0.3, 0.5, 0), "dynahate": (0, 0.5, 0),
         "fauxhate": (1, 0, 1), "tanglish": (1, 0, 0), "dravidiancodemix": (0.3, 0, 0.3),
         "thar": (0, 0.5, 0), "written": (0.16, 0.8, 0.2), "stream_labels": (1.5, 1, 1.5),
-    }, _MOST, ["en"]),
+        "framed": (0.16, 0.4, 0),
+    }, TAUGHT, ["en"]),
 }
 # fmt: on
 # How much an encoder's answer counts, by how far it is ahead of n-grams in that language.
 _TEACHING = {"en": 1.5, "hi": 1.5, "hi-Latn": 0.7, "ta": 0.5, "ta-Latn": 0.2}
 _SHARPNESS = 1.3
+_ABOUT_HATE = ("rejects", "reports", "counter", "counter_quote", "negated")
 _BITS, _PENALTY = 19, 1.0
 
 
@@ -85,18 +88,19 @@ def lessons(data: Path, work: Path) -> Lessons:
     sentences = templates("train")
     # Twins differ in one word, from which n-grams can learn what no single sentence teaches them.
     sentences = sentences * 10 + [row for row in sentences if row["kind"] == "twin"] * 70
-    own = [written(sentences), stream_labels(data, "train"), unlabelled(data)]
-    examples = Examples.join(sets + own)
+    quotes = framed("train", 60_000)
+    own = [written(sentences), written(quotes, "framed")]
+    examples = Examples.join([*sets, *own, stream_labels(data, "train"), unlabelled(data)])
     languages = list(map(detect_language, examples.texts))
     examples = replace(examples, texts=[windows(clean(text))[0] for text in examples.texts])
     offsets = examples.base_rates()
-    ours = np.flatnonzero(examples.sources == "written")
-    offsets[ours, HATE.start] += list(map(_margin, sentences))
+    ours = np.flatnonzero(np.isin(examples.sources, ["written", "framed"]))
+    offsets[ours, HATE.start] += list(map(_margin, sentences + quotes))
 
     teaching = np.array([[_TEACHING.get(code, 0)] * WIDTH for code in languages], np.float32)
-    teaching[~np.isin(examples.sources, list(_MOST))] = 0
-    encoders = [Remembered(member_path(work, name), work) for name in ENCODERS]
-    heard = [recipe.languages for recipe in ENCODERS.values()]
+    teaching[~np.isin(examples.sources, list(TAUGHT))] = 0
+    encoders = [Remembered(member_path(work, name), work) for name in BASE_ENCODERS]
+    heard = [recipe.languages for recipe in BASE_ENCODERS.values()]
     asked = np.where(teaching[:, 0], languages, "").tolist()
     logits = ask(encoders, heard, examples.texts, asked).sum(axis=1)
     answers = probabilities(_SHARPNESS * logits + offsets).astype(np.float32)
@@ -119,16 +123,22 @@ def _margin(sentence: Row) -> float:
         return -2.5 if sentence["hate"] == "1" else 1
     if sentence["hate"] == "1":
         return -{"en": 1, "hi-Latn": 1, "ta": 1, "ta-Latn": 0.5}.get(sentence["language"], 0)
-    return 2 if sentence["kind"] == "mention" else 0
+    return 1 if sentence["kind"] in _ABOUT_HATE else 2 if sentence["kind"] == "mention" else 0
 
 
 def fit_student(student: Student, lessons: Lessons, path: Path) -> None:
+    examples, weights, offsets = mixed(student, lessons)
+    fit_ngrams(examples, path, weights, offsets, _BITS, _PENALTY)
+
+
+def mixed(student: Student, lessons: Lessons) -> tuple[Examples, Floats, Floats]:
+    """The student's rows, labelled with a mean of labels and answers; their weights and offsets."""
     examples, languages, offsets, answers, teaching = lessons
     by_set = np.array([student.importance.get(s, (0, 0, 0)) for s in examples.sources], np.float32)
     labelling = by_set.repeat([1, 1, WIDTH - FAKE.start], axis=1) * ~np.isnan(examples.labels)
     teaching = teaching * np.isin(examples.sources, list(student.taught))[:, None]
     weights = labelling + teaching
-    mixed = (labelling * np.nan_to_num(examples.labels) + teaching * answers) / weights.clip(1e-9)
+    total = labelling * np.nan_to_num(examples.labels) + teaching * answers
+    means = total / np.where(weights, weights, np.nan)
     used = weights.any(axis=1) & np.isin(languages, student.languages or list(set(languages)))
-    rows = replace(examples, labels=mixed).take(used)
-    fit_ngrams(rows, path, weights[used], offsets[used], _BITS, _PENALTY)
+    return replace(examples, labels=means).take(used), weights[used], offsets[used]
