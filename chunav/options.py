@@ -27,7 +27,7 @@ Model = Annotated[
     ),
 ]
 EveryMember = Annotated[
-    bool, Option("--every-member", help="Send every post to every member of the ensemble.")
+    bool, Option("--every-member", help="Send every post to every member of the model.")
 ]
 NoFilter = Annotated[bool, Option("--no-filter", help="Keep every post that has text.")]
 Broker = Annotated[

@@ -46,7 +46,11 @@ def _try_out(panel: Panel) -> None:
     texts, languages = ["vote"], ["en"]
     logits = panel.ask(texts, languages)
     panel.member_scores(logits, languages)
-    for scores in (panel.scores(texts, languages), panel.vote(logits, languages)):
+    stages = panel.manifest.stages
+    if not all(0 < stage.members < len(panel.members) for stage in stages):
+        raise ValueError("its stages do not fit its members")
+    early = [stage.blend(logits[:, : stage.members], languages) for stage in stages]
+    for scores in (*early, panel.scores(texts, languages), panel.vote(logits, languages)):
         if scores.shape != (1, WIDTH) or not np.isfinite(scores).all():
             raise ValueError("its scores are not numbers")
 

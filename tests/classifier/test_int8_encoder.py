@@ -9,6 +9,7 @@ from chunav_classifier.manifest import member_path
 from chunav_classifier.members.encoder import Encoder
 from chunav_classifier.members.int8_encoder import Int8Encoder
 from chunav_classifier.members.int8_graph import _rounded
+from chunav_classifier.members.pretrained import pretrained_file
 from chunav_classifier.shipped.encoders import ENCODERS
 from chunav_classifier.shipped.written import templates, written
 from chunav_core.errors import ChunavError
@@ -46,3 +47,15 @@ def test_a_folder_that_lacks_a_file_is_named(tmp_path, monkeypatch):
     monkeypatch.setenv("CHUNAV_ENCODERS", str(tmp_path))
     with pytest.raises(ChunavError, match="cannot load FacebookAI/roberta-base"):
         members.load_member(member_path(SHIPPED_FOLDER, "roberta"))
+
+
+def test_another_models_files_are_named_and_no_post_is_blamed(tmp_path, monkeypatch):
+    require_on_hub("FacebookAI/roberta-base")
+    base = pretrained_file("FacebookAI/roberta-base", "config.json").parent
+    for file in ("tokenizer.json", "model.safetensors"):
+        pretrained_file("FacebookAI/roberta-base", file)
+    (tmp_path / "xlm-roberta-large").symlink_to(base)
+    monkeypatch.setenv("CHUNAV_ENCODERS", str(tmp_path))
+    member = members.load_member(member_path(SHIPPED_FOLDER, "xlm-roberta-large"))
+    with pytest.raises(ChunavError, match=r"xlm-roberta-large: its files .* of another model"):
+        member.logits(["vote"])

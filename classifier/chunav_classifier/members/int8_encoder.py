@@ -18,6 +18,7 @@ from chunav_classifier.heads import WIDTH, Floats
 from chunav_classifier.members import Tensors
 from chunav_classifier.members.int8_graph import Int8Graph
 from chunav_classifier.members.pretrained import ADAPTER_ALPHA, MOST_TOKENS, pretrained_file
+from chunav_core.errors import ChunavError
 
 _TOKENS_IN_A_CALL = 384  # enough to repay reading the weights from memory
 _WORDS = "roberta.embeddings.word_embeddings.weight"
@@ -32,7 +33,7 @@ class Int8Encoder:
         self._tokenizer.enable_truncation(MOST_TOKENS)
         self._checkpoint = pretrained_file(base, "model.safetensors")
         self._tuned = {name: values.astype(np.float32) for name, values in tuned.items()}
-        self._strength = ADAPTER_ALPHA / rank
+        self._base, self._strength = base, ADAPTER_ALPHA / rank
 
         first = config["pad_token_id"] + 1
         self._positions = self._weight("embeddings.position_embeddings.weight")[first:]
@@ -65,6 +66,9 @@ class Int8Encoder:
 
     def logits(self, texts: Sequence[str]) -> Floats:
         """Only texts of one length share a call, so there is no padding to compute."""
+        if error := self._session.exception():
+            cause = f"its files are damaged, or are of another model ({str(error)[:100]})"
+            raise ChunavError(f"cannot load {self._base}: {cause}")
         tokens = [encoding.ids for encoding in self._tokenizer.encode_batch_fast(list(texts))]
         by_length = defaultdict(list)
         for position, ids in enumerate(tokens):

@@ -26,6 +26,7 @@ class ReaderNetwork(Network):
 
     def __init__(self, texts: Sequence[str]) -> None:
         super().__init__()
+        self.rows = 1  # the backward pass would read padding
         words = Subwords(texts)
         self._rows = {word: row for row, word in enumerate(words.vocabulary)}
         pieces, sizes = spelling(words, _BITS)
