@@ -1,5 +1,6 @@
 """Addresses as people mistype them, on the page that reads the most of one."""
 
+import sys
 from contextlib import closing
 
 import pytest
@@ -44,6 +45,9 @@ def draw():  # AppTest runs this function's source as a script
 
 @pytest.fixture
 def visit(tmp_path, monkeypatch):
+    # Streamlit leaves its script there, and a process that a later test spawns would run it.
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+
     def visit(query):
         """The refusal, or else all that the page says."""
         app = AppTest.from_function(draw, default_timeout=60)
