@@ -1,4 +1,4 @@
-"""The cost of each stage of a Kafka deployment, from which docs/sizing.md is worked out.
+"""The cost of each stage of a Kafka deployment, from which docs/operations.md is worked out.
 
 Run `python benchmarks/stages.py DATA` on an idle machine. DATA is as for speed.py.
 """
@@ -79,6 +79,8 @@ def main(data: Path, posts: int = 30_000) -> None:
 
     costs = [[s, *(round(1e6 * t[s] / posts) for t in (clock.cpu, clock.wall))] for s in clock.cpu]
     ensemble, texts = load_model("ensemble"), [post.text for post in events]
+    for member in ensemble.panel.members:
+        member.logits([""])  # waits until it is built
     sample = texts[:: max(1, posts // ENSEMBLE_POSTS)]
     with clock("ensemble"):
         for batch in pipeline.batches(sample):
