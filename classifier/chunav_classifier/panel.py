@@ -75,10 +75,10 @@ def ask(
     """
     hearers = {
         language: tuple(n for n, own in enumerate(known) if not own or language in own)
-        for language in set(languages)
+        for language in dict.fromkeys(languages)
     }
     logits = np.zeros((len(texts), len(members), WIDTH))
-    for group in set(hearers.values()):
+    for group in dict.fromkeys(hearers.values()):
         rows = [row for row, language in enumerate(languages) if hearers[language] == group]
         for n in group:
             logits[rows, n] = members[n].logits([texts[row] for row in rows])
