@@ -123,7 +123,9 @@ def _margin(sentence: Row) -> float:
         return -2.5 if sentence["hate"] == "1" else 1
     if sentence["hate"] == "1":
         return -{"en": 1, "hi-Latn": 1, "ta": 1, "ta-Latn": 0.5}.get(sentence["language"], 0)
-    return 1 if sentence["kind"] in _ABOUT_HATE else 2 if sentence["kind"] == "mention" else 0
+    if sentence["kind"] in _ABOUT_HATE:
+        return 1
+    return 2 if sentence["kind"] == "mention" else 0
 
 
 def fit_student(student: Student, lessons: Lessons, path: Path) -> None:
